@@ -1,0 +1,109 @@
+# make          builds build/glyphsift
+# make test     builds and runs the tests
+# make demo     runs the whole method and prints the path of a page to open
+# docs/building.md has the other targets and the variables.
+
+BUILD ?= build
+CXXFLAGS ?= -O2
+DEPS ?= $(BUILD)/deps
+MAKEFLAGS += --no-builtin-rules -j$(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+
+# ---- What this compiler and machine offer ----
+
+ifndef OPENMP
+OPENMP := $(shell echo 'int main() {}' | $(CXX) -fopenmp -x c++ - -o /dev/null 2>/dev/null && echo 1)
+endif
+
+ISAS := plain baseline $(if $(filter x86_64% amd64%,$(shell $(CXX) -dumpmachine)),avx2 avx512)
+ISA_FLAGS_plain := -DGLYPHSIFT_PLAIN_ARRAYS
+ISA_FLAGS_avx2 := -mavx2 -mfma
+ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512vl -mavx512bw -mavx512dq \
+                    -mprefer-vector-width=512
+KERNEL_OPTIMISATION ?= -O3
+KERNEL_FLAGS := $(KERNEL_OPTIMISATION) -fno-math-errno -fno-trapping-math -ffp-contract=fast
+
+HEADER_FOLDERS := $(DEPS) $(wildcard $(foreach prefix,/usr /usr/local /opt/homebrew, \
+                    $(prefix)/include/stb $(prefix)/include/eigen3))
+INCLUDES := -I. $(addprefix -isystem ,$(HEADER_FOLDERS))
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers \
+            $(if $(WERROR),-Werror)
+THREADS := $(if $(filter 1,$(OPENMP)),-fopenmp)
+
+include $(wildcard make/*.settings.mk)
+
+COMPILE_FLAGS = -std=c++20 $(INCLUDES) $(WARNINGS) $(THREADS) $(CPPFLAGS) $(CXXFLAGS)
+LINK = $(CXX) $(THREADS) $(CXXFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+# ---- Sources ----
+
+MODULES := core data sift nn cluster analysis synthesis
+sources_in = $(wildcard $(addsuffix /*.cpp,$(1)) $(addsuffix /*/*.cpp,$(1)))
+objects_of = $(patsubst %.cpp,$(BUILD)/objects/%.o,$(1))
+
+KERNELS := $(wildcard $(addsuffix /kernels.cpp,$(MODULES)))
+KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.cpp=$(BUILD)/objects/%.$(isa).o))
+LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(KERNELS),$(call sources_in,$(MODULES)))) \
+                   $(KERNEL_OBJECTS)
+APP_OBJECTS := $(call objects_of,$(filter-out apps/main.cpp,$(call sources_in,apps)))
+TEST_FOLDERS ?= support $(MODULES) apps
+TEST_OBJECTS := $(call objects_of,$(call sources_in,$(addprefix tests/,$(TEST_FOLDERS))))
+
+# ---- Building ----
+
+.PHONY: all test clean FORCE
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/glyphsift
+
+$(BUILD)/glyphsift: $(BUILD)/objects/apps/main.o $(APP_OBJECTS) $(LIBRARY_OBJECTS)
+	@echo "link $@"
+	@$(LINK)
+
+$(BUILD)/tests: $(TEST_OBJECTS) $(APP_OBJECTS) $(LIBRARY_OBJECTS)
+	@echo "link $@"
+	@$(LINK)
+
+# Rewritten only when the flags change, which then rebuilds everything.
+$(BUILD)/flags: FORCE
+	@mkdir -p $(@D)
+	@echo '$(CXX) $(COMPILE_FLAGS) $(KERNEL_FLAGS)' | cmp -s - $@ || \
+	  echo '$(CXX) $(COMPILE_FLAGS) $(KERNEL_FLAGS)' > $@
+
+# A folder named by DEPS is used as it is.
+$(BUILD)/headers-found:
+	@mkdir -p $(@D)
+	@$(if $(filter file,$(origin DEPS)),sh scripts/fetch-headers.sh $(DEPS) $(CXX) $(INCLUDES))
+	@touch $@
+
+define compile
+@echo "compile $(patsubst $(BUILD)/objects/%.o,%,$@)"
+@mkdir -p $(@D)
+@$(CXX) $(COMPILE_FLAGS) $(1) -MMD -MP -c $< -o $@
+endef
+
+$(BUILD)/objects/%.o: %.cpp $(BUILD)/flags | $(BUILD)/headers-found
+	$(call compile)
+
+# Test code is mostly assertions, which take long to optimise and gain nothing from it.
+$(TEST_OBJECTS): $(BUILD)/objects/%.o: %.cpp $(BUILD)/flags | $(BUILD)/headers-found
+	$(call compile,-Og)
+
+define kernel_rule
+$(BUILD)/objects/%.$(1).o: %.cpp $(BUILD)/flags
+	$$(call compile,$(KERNEL_FLAGS) $(ISA_FLAGS_$(1)))
+endef
+$(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
+
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
+
+# ---- Running ----
+
+test: $(BUILD)/tests
+	$(BUILD)/tests $(TEST_OPTIONS)
+
+clean:
+	rm -rf $(BUILD)
+
+include $(filter-out %.settings.mk,$(wildcard make/*.mk))

@@ -1,0 +1,84 @@
+// Reading files, and writing them so that a failure never leaves half of one.
+// Every function throws an Error that names the file and the cause.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace glyphsift {
+
+using Path = std::filesystem::path;
+using Bytes = std::span<const std::uint8_t>;
+
+std::string to_utf8(const Path& path);
+Path path_from_utf8(std::string_view text);
+
+inline std::string_view as_text(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+inline Bytes as_bytes(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+template <typename T>
+Bytes bytes_of(std::span<T> values) {
+  return {reinterpret_cast<const std::uint8_t*>(values.data()), values.size_bytes()};
+}
+
+/// A regular file, mapped read-only. Copies share the mapping.
+class MappedFile {
+ public:
+  explicit MappedFile(const Path& path);
+  Bytes bytes() const { return {start_.get(), size_}; }
+
+ private:
+  std::shared_ptr<const std::uint8_t> start_;
+  std::size_t size_ = 0;
+};
+
+/// The whole of a regular file. One of more than `most_bytes` is refused before it is read.
+std::string read_file(const Path& path, std::size_t most_bytes = std::size_t{1} << 30);
+
+/// A file that is written under a temporary name and renamed by commit(). Until then the path keeps
+/// what it had. Missing folders are made.
+class OutputFile {
+ public:
+  explicit OutputFile(Path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(Bytes bytes);
+  void write(std::string_view text) { write(as_bytes(text)); }
+
+  /// Goes back to the first byte, to fill in a header.
+  void rewind();
+
+  void commit();
+
+ private:
+  Path path_;
+  Path temporary_;
+  std::FILE* file_ = nullptr;
+};
+
+void write_file(const Path& path, std::string_view contents);
+
+/// Claims an output folder for this process, making it if need be, and removes the temporary files
+/// of a run that was killed. The system drops the claim when the process ends in any way.
+class FolderLock {
+ public:
+  explicit FolderLock(const Path& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace glyphsift

@@ -1,0 +1,125 @@
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+
+namespace glyphsift {
+namespace {
+
+constexpr char32_t replacement_character = 0xFFFD;
+
+template <typename... Arguments>
+std::string print_number(Arguments... arguments) {
+  std::array<char, 400> digits;  // The largest double has 309 digits before the point.
+  return {digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), arguments...).ptr};
+}
+
+bool is_scalar_value(char32_t code) { return code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF); }
+
+std::size_t encoded_length(char32_t code) {
+  return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
+/// Decodes the first character of `text` and removes it.
+char32_t take_character(std::string_view& text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  text.remove_prefix(1);
+  if (lead < 0x80) return lead;
+  const std::size_t following = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
+  if (lead < 0xC0 || lead > 0xF4 || text.size() < following) return replacement_character;
+  char32_t code = lead & (0x3FU >> following);
+  for (const char byte : text.substr(0, following)) {
+    if ((byte & 0xC0) != 0x80) return replacement_character;
+    code = code << 6 | (byte & 0x3F);
+  }
+  if (!is_scalar_value(code) || encoded_length(code) != following + 1) return replacement_character;
+  text.remove_prefix(following);
+  return code;
+}
+
+}  // namespace
+
+std::string to_text(float value) { return print_number(value); }
+std::string to_text(double value) { return print_number(value); }
+
+std::string fixed(double value, int decimals) {
+  return print_number(value, std::chars_format::fixed, decimals);
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.empty() || text.find_first_not_of("0123456789+-.eE") != std::string_view::npos) {
+    return std::nullopt;
+  }
+  const std::string terminated(text);
+  char* end = nullptr;
+  const double value = std::strtod(terminated.c_str(), &end);
+  if (*end != '\0' || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return concat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
+std::string join(const std::vector<std::string>& items, std::string_view separator) {
+  std::string result;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i > 0) result += separator;
+    result += items[i];
+  }
+  return result;
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> runs;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+    if (end > start) runs.emplace_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return runs;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return result;
+}
+
+std::u32string decode_utf8(std::string_view text) {
+  std::u32string result;
+  while (!text.empty()) result += take_character(text);
+  return result;
+}
+
+std::string encode_utf8(char32_t character) {
+  if (!is_scalar_value(character)) character = replacement_character;
+  const std::size_t length = encoded_length(character);
+  std::string bytes(length, '\0');
+  for (std::size_t i = length - 1; i > 0; --i, character >>= 6) {
+    bytes[i] = static_cast<char>(0x80 | (character & 0x3F));
+  }
+  bytes[0] = static_cast<char>(length == 1 ? character : (0xF00U >> length) | character);
+  return bytes;
+}
+
+std::string encode_utf8(std::u32string_view text) {
+  std::string result;
+  for (const char32_t character : text) result += encode_utf8(character);
+  return result;
+}
+
+}  // namespace glyphsift
