@@ -1,0 +1,67 @@
+// Reading, writing and reshaping grey images. PNG, JPEG, BMP, GIF and PNM are read.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "core/matrix.hpp"
+
+namespace glyphsift {
+
+/// Clean dark ink on white, upright, whatever the file's colours, transparency, depth and EXIF
+/// rotation. A blank image comes back all white. Throws an Error that says what an unreadable file
+/// really is.
+Image load_image(const Path& path);
+
+/// The pixels as they are, with colour weighed as OpenCV does: 0.299 R + 0.587 G + 0.114 B.
+Image load_grey(const Path& path);
+
+std::string encode_png(const Image& image);
+
+/// `rgba` holds four bytes a pixel, row by row.
+std::string encode_png(std::span<const std::uint8_t> rgba, int width, int height);
+
+/// Pixels from (left, top) up to but not including (right, bottom).
+struct Box {
+  int left = 0, top = 0, right = 0, bottom = 0;
+  int width() const { return right - left; }
+  int height() const { return bottom - top; }
+  bool empty() const { return right <= left || bottom <= top; }
+  Box grown(int margin) const {
+    return {left - margin, top - margin, right + margin, bottom + margin};
+  }
+  bool operator==(const Box&) const = default;
+};
+
+/// The smallest box around both. An empty box adds nothing.
+Box united(const Box& a, const Box& b);
+
+/// Whatever of the box lies outside the image is white.
+Image crop(const Image& image, const Box& box);
+
+/// Averages over areas along an axis that shrinks, and is bicubic along one that grows.
+Image resize(const Image& image, int width, int height);
+
+/// A pixel darker than this is ink.
+inline constexpr int ink_threshold = 128;
+
+/// Empty if no pixel is darker than `threshold`.
+Box ink_bounds(const Image& image, int threshold = ink_threshold);
+
+struct Component {
+  Box box;
+  int area = 0;
+};
+
+struct Components {
+  Matrix<std::int32_t> labels;    ///< An index into `pieces` for ink, and -1 for paper.
+  std::vector<Component> pieces;  ///< In the order in which the rows first meet them.
+};
+
+/// The pieces of ink. Pixels that meet at a corner are joined.
+Components connected_components(const Image& image, int threshold = ink_threshold);
+
+}  // namespace glyphsift
