@@ -13,8 +13,8 @@ static_assert(std::endian::native == std::endian::little, "tensors are mapped as
 constexpr std::size_t length_size = sizeof(std::uint64_t);
 constexpr std::size_t most_header_size = 100'000'000;  // The limit that safetensors itself sets.
 
-/// The header is written last, into room that is kept for it: enough for some 150 tensors.
-constexpr std::size_t room_for_entries = 16384;
+/// The header is written last, into room that is kept for it: enough for some 300 tensors.
+constexpr std::size_t room_for_entries = 32768;
 
 Json header_of(const Json& metadata, const std::vector<TensorEntry>& entries) {
   Json::Object header = {{"__metadata__", metadata}};

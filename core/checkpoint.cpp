@@ -1,0 +1,47 @@
+#include "core/checkpoint.hpp"
+
+#include "core/error.hpp"
+#include "core/isa.hpp"
+
+namespace glyphsift {
+namespace {
+
+constexpr FileFormat checkpoint_format = {"checkpoint", 1};
+
+}  // namespace
+
+Checkpoint::Checkpoint(Path stem, std::string_view fingerprint)
+    : stem_(std::move(stem)),
+      fingerprint_(Checksum().add(name_of(active_isa())).add(fingerprint).hex()) {}
+
+Checkpoint Checkpoint::depending_on(std::string_view more) const {
+  return {stem_, concat(fingerprint_, more)};
+}
+
+Checkpoint Checkpoint::piece(std::string_view name) const {
+  Checkpoint result = depending_on(name);
+  if (!stem_.empty()) result.stem_ += concat('-', name);
+  return result;
+}
+
+Path Checkpoint::file() const { return Path(stem_) += ".safetensors"; }
+
+std::optional<TensorFile> Checkpoint::load() const {
+  if (stem_.empty()) return std::nullopt;
+  try {
+    TensorFile saved(file(), checkpoint_format);
+    if (saved.settings().at("fingerprint").string() == fingerprint_) return saved;
+  } catch (const Error&) {
+    // Missing or damaged: there is nothing to resume.
+  }
+  return std::nullopt;
+}
+
+void Checkpoint::save(FunctionRef<void(TensorWriter&)> fill) const {
+  if (stem_.empty()) return;
+  TensorWriter writer(file(), checkpoint_format, Json::object({{"fingerprint", fingerprint_}}));
+  fill(writer);
+  writer.commit();
+}
+
+}  // namespace glyphsift

@@ -1,0 +1,30 @@
+// A layer is an op together with the parameters that it learns.
+#pragma once
+
+#include <string>
+
+#include "nn/parameters.hpp"
+
+namespace glyphsift::nn {
+
+class Dense {
+ public:
+  /// Adds NAME.weight (inputs x outputs) and NAME.bias. Biases start at 0, and weights with
+  /// variance 2 / inputs, which keeps the size of a signal steady through ReLUs (He et al., 2015).
+  /// Without a generator the weights start at 0 too, for a network that is about to be loaded.
+  Dense(Parameters& parameters, const std::string& name, std::size_t inputs, std::size_t outputs,
+        Activation activation, Random* random);
+
+  Variable operator()(Tape& tape, const Variable& x) const;
+
+ private:
+  Variable weight_;
+  Variable bias_;
+  Activation activation_;
+};
+
+/// A weight tensor (inputs x outputs) that starts as Dense describes.
+Variable add_weight(Parameters& parameters, std::string name, std::size_t inputs,
+                    std::size_t outputs, Random* random);
+
+}  // namespace glyphsift::nn

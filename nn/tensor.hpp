@@ -1,0 +1,41 @@
+// The plain descriptions that ops, devices and kernels pass to each other.
+#pragma once
+
+#include <cstddef>
+
+namespace glyphsift::nn {
+
+/// `rows` examples, back to back. Each is a vector of `channels` floats, or an image of
+/// height x width such vectors (channels last), which a dense layer reads as one long row.
+struct Shape {
+  std::size_t rows = 0;
+  std::size_t channels = 0;
+  std::size_t height = 1;
+  std::size_t width = 1;
+
+  std::size_t columns() const { return height * width * channels; }
+  std::size_t size() const { return rows * columns(); }
+  bool operator==(const Shape&) const = default;
+};
+
+/// Where an operation writes, and whether it adds to what is there.
+struct Destination {
+  float* data = nullptr;
+  bool accumulate = false;
+};
+
+enum class Activation { none, relu, tanh, sigmoid };
+
+enum class Pooling { sum, mean };
+
+/// One Adam update, with the bias corrections of its step already applied (see adam.hpp).
+struct AdamStep {
+  float beta1;
+  float beta2;
+  float step_size;   ///< rate / (1 - beta1^t)
+  float root_scale;  ///< 1 / sqrt(1 - beta2^t)
+  float epsilon;
+  float keep;  ///< 1 - rate * weight_decay
+};
+
+}  // namespace glyphsift::nn
