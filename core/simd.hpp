@@ -26,9 +26,12 @@
 #if defined(__GNUC__)
 #define GLYPHSIFT_INLINE [[gnu::always_inline]] inline
 #define GLYPHSIFT_UNROLL _Pragma("GCC unroll 64")
+// For a short loop that should become one vector operation: unrolled first, it often stays scalar.
+#define GLYPHSIFT_KEEP_LOOP _Pragma("GCC unroll 1")
 #else
 #define GLYPHSIFT_INLINE inline
 #define GLYPHSIFT_UNROLL
+#define GLYPHSIFT_KEEP_LOOP
 #endif
 
 namespace glyphsift::simd {

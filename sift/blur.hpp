@@ -5,7 +5,7 @@
 namespace glyphsift::sift {
 
 /// Convolves with a Gaussian that is cut at four sigmas. Borders mirror, without repeating the
-/// edge pixel. A sigma of 0 changes nothing.
+/// edge pixel. Sigma is from 0, which changes nothing, to 128.
 Image gaussian_blur(const Image& image, float sigma);
 
 }  // namespace glyphsift::sift

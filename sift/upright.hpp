@@ -27,7 +27,7 @@ std::vector<Pixel> contour_points(const Image& image, int spacing = 8);
 
 struct UprightOptions {
   float sigma = 1;     ///< Blur before the gradients are taken.
-  int cell_size = 12;  ///< Pixels. A descriptor sees a square of five cells.
+  int cell_size = 12;  ///< Pixels: even, from 2 to 32. A descriptor sees a square of five cells.
 };
 
 /// One row of descriptor_size bytes for each point, which must lie in the image. Outside the image

@@ -1,0 +1,46 @@
+// From an octave to oriented points: the steps of Lowe's sections 3.1, 4 and 5.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sift/scale_space.hpp"
+
+namespace glyphsift::sift {
+
+/// A pixel of one of an octave's differences.
+struct Sample {
+  int layer = 0;
+  int y = 0;
+  int x = 0;
+};
+
+/// The extremum of a quadratic that is fitted around a sample.
+struct Extremum {
+  Sample sample;
+  float x = 0;  ///< In the pixels of the octave's layers.
+  float y = 0;
+  float sigma = 0;
+  float response = 0;     ///< |D|, with white as 1.
+  float trace = 0;        ///< Of the Hessian of D in x and y.
+  float determinant = 0;  ///< Of the same.
+};
+
+/// The samples in rows `top` to `bottom` - 1 that are not faint, and no less extreme than any of
+/// their 26 neighbours.
+std::vector<Sample> find_candidates(const Octave& octave, const Options& options, int top,
+                                    int bottom);
+
+/// Follows Newton's method until the extremum lies within half a step of the sample. Gives nothing
+/// if it leaves the octave, or does not settle.
+std::optional<Extremum> refine(const Octave& octave, const Options& options, Sample sample);
+
+bool has_contrast(const Extremum& extremum, const Options& options);
+
+/// Along an edge D curves far more one way than the other, and the position is uncertain.
+bool lies_on_edge(const Extremum& extremum, const Options& options);
+
+/// One frame for each strong direction of the gradients around the extremum.
+std::vector<Frame> orient(const Octave& octave, const Extremum& extremum);
+
+}  // namespace glyphsift::sift

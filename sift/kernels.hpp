@@ -1,0 +1,92 @@
+// The inner loops of this module, compiled once per instruction set.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace glyphsift::sift {
+
+/// Grey levels as floats. Rows start on cache lines, and a whole vector may be read from any pixel.
+struct Plane {
+  float* pixels = nullptr;
+  int width = 0;
+  int height = 0;
+  std::ptrdiff_t stride = 0;
+};
+
+/// The floats in the widest vector, to which rows are padded.
+constexpr int widest_vector = 16;
+
+/// Added to every grey level, so that blurred black never decays into slow subnormal numbers.
+constexpr float pedestal = 1;
+
+/// The pixels with left <= x < right and top <= y < bottom.
+struct Box {
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+};
+
+/// Bounds on one call, so that kernels can keep their scratch on the stack.
+constexpr int most_radius = 512;
+constexpr int most_blur_width = 512;
+
+/// Half of a symmetric filter: weights[0] for the centre to weights[radius].
+struct Taps {
+  const float* weights = nullptr;
+  int radius = 0;
+};
+
+/// Where a keypoint lies in its plane.
+struct Frame {
+  int x = 0;
+  int y = 0;
+  float sigma = 0;
+  float angle = 0;  ///< Degrees, anticlockwise on the screen.
+};
+
+constexpr int orientation_bins = 36;
+constexpr int cells = 4;       ///< Along each side of a descriptor.
+constexpr int directions = 8;  ///< In each cell.
+
+/// One pixel of a running sum of gradients. It may wrap around: only differences are used.
+struct DirectionSums {
+  std::uint32_t of[directions];
+};
+
+struct Kernels {
+  void (*load_row)(const std::uint8_t* from, int width, float* to);
+
+  /// Writes 2 * width values of the doubled image, from the nearer and the farther source row.
+  void (*double_row)(const std::uint8_t* nearer, const std::uint8_t* farther, int width, float* to);
+
+  /// Copies from[0], from[2], ... to `count` values.
+  void (*halve_row)(const float* from, int count, float* to);
+
+  /// Blurs the box of `source`, with mirrored borders. Its top left pixel goes to `to`, and rows
+  /// are written in whole vectors.
+  void (*blur)(const Plane& source, Taps taps, Box box, float* to, std::ptrdiff_t to_stride);
+
+  /// Lists the pixels of the box where coarse - fine is beyond the threshold and no less extreme
+  /// than its eight neighbours, as pairs x, y. Returns their number. Those on a perfectly level
+  /// ridge, such as the middle of a stem, are left out: they have no position along it.
+  int (*find_peaks)(const Plane& fine, const Plane& coarse, Box box, float threshold, int* peaks);
+
+  /// Writes orientation_bins sums of the gradient magnitudes around a keypoint.
+  void (*orientation_histogram)(const Plane& plane, Frame frame, float* histogram);
+
+  void (*describe)(const Plane& plane, Frame frame, std::uint8_t* descriptor);
+
+  /// Adds scale times the gradient of each inner pixel of row y to the two nearest directions of
+  /// columns[x].
+  void (*add_gradients)(const Plane& plane, int y, float scale, DirectionSums* columns);
+
+  /// Adds the running sum of the running sum of `columns` to `totals`.
+  void (*integrate_row)(const DirectionSums* columns, int count, DirectionSums* totals);
+
+  /// The upright descriptor from those totals at the (cells + 2)^2 knots around a point.
+  void (*describe_from_knots)(const DirectionSums* knots, std::uint8_t* descriptor);
+};
+
+}  // namespace glyphsift::sift
