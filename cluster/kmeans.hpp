@@ -3,7 +3,11 @@
 // Centres are seeded by greedy k-means++ (Arthur and Vassilvitskii, 2007). Each of Lloyd's rounds
 // (1982) then gives every point to its nearest centre and moves every centre to its points' mean.
 // As in scikit-learn, the lowest index wins a tie, an empty cluster takes the point farthest from
-// its own centre, and the rounds stop when no label changes or the centres hardly move.
+// its own centre, and the rounds stop when the centres hardly move.
+//
+// Departures, which only large inputs meet: seeding looks at a sample of 16 points a cluster (at
+// least 4,096), and so does the variance behind `tolerance`. The seeds then settle on growing
+// samples, where rounds are cheap, before the last few rounds take all the points.
 #pragma once
 
 #include <cstddef>
@@ -19,8 +23,8 @@ using Label = std::int32_t;
 
 struct KMeansOptions {
   std::size_t clusters = 8;
-  std::size_t restarts = 1;  ///< The run of lowest inertia is kept.
-  std::size_t most_rounds = 300;
+  std::size_t restarts = 1;       ///< The run of lowest inertia is kept.
+  std::size_t most_rounds = 300;  ///< On each sample, and on all the points.
 
   /// Stop once the summed squared moves of the centres are at most this share of the mean variance
   /// of a column.
@@ -32,7 +36,7 @@ struct KMeansOptions {
 
   std::uint64_t seed = 0;
 
-  /// Where to start, in place of seeding: (clusters, columns).
+  /// Where to start, in place of seeding and samples: (clusters, columns).
   Matrix<float> initial_centres;
 };
 

@@ -8,12 +8,15 @@
 
 namespace glyphsift::cluster {
 
+std::vector<float> column_means(MatrixView<float> matrix);
+
 struct Eigenpairs {
   std::vector<float> values;  ///< Falling.
   Matrix<float> vectors;      ///< One unit row for each value; its largest entry is positive.
 };
 
-/// The `count` greatest eigenvalues of a symmetric matrix, or all of them if it has fewer.
+/// The `count` greatest eigenvalues of a symmetric positive-semidefinite matrix, or all of them if
+/// it has fewer.
 Eigenpairs largest_eigenpairs(MatrixView<float> symmetric, std::size_t count);
 
 /// The inverse of a symmetric positive-definite matrix.

@@ -5,9 +5,9 @@
 // proportional to w_ij = 1 / (1 + |y_i - y_j|^2). Gradient descent lowers KL(p || q), whose
 // gradient for y_i is 4 sum_j (p_ij - q_ij) w_ij (y_i - y_j).
 //
-// The start, schedule and step sizes are those of scikit-learn's exact method. Every pair is
-// visited, so time and memory are quadratic: it is meant for up to a few thousand points. Nothing
-// is random, since the start is the first two principal components.
+// The start, schedule and step sizes are those of scikit-learn's exact method, but it never stops
+// early. Every pair is visited, so time and memory are quadratic: it is meant for up to a few
+// thousand points. Nothing is random, since the start is the first two principal components.
 #pragma once
 
 #include <cstddef>

@@ -193,6 +193,26 @@ GLYPHSIFT_INLINE Floats load(const std::uint8_t* from) {
   return to_floats(wide);
 }
 
+/// With each lane taken as two signed 16-bit halves: low * low + high * high.
+GLYPHSIFT_INLINE Ints multiply_pairs(Ints a, Ints b) {
+#if defined(__AVX512F__)
+  return reinterpret_cast<Ints>(
+      _mm512_madd_epi16(reinterpret_cast<__m512i>(a), reinterpret_cast<__m512i>(b)));
+#elif defined(__AVX2__)
+  return reinterpret_cast<Ints>(
+      _mm256_madd_epi16(reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
+#elif defined(__SSE2__) && !defined(GLYPHSIFT_PLAIN_ARRAYS)
+  return reinterpret_cast<Ints>(
+      _mm_madd_epi16(reinterpret_cast<__m128i>(a), reinterpret_cast<__m128i>(b)));
+#elif defined(__aarch64__) && !defined(GLYPHSIFT_PLAIN_ARRAYS)
+  const int16x8_t x = reinterpret_cast<int16x8_t>(a), y = reinterpret_cast<int16x8_t>(b);
+  return reinterpret_cast<Ints>(
+      vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y)));
+#else
+  return ((a << 16) >> 16) * ((b << 16) >> 16) + (a >> 16) * (b >> 16);
+#endif
+}
+
 // ---- The same on every instruction set ----
 
 GLYPHSIFT_INLINE Floats splat(float value) { return value - Floats{}; }
@@ -214,11 +234,13 @@ GLYPHSIFT_INLINE To bits_as(const From& from) {
 }
 
 /// Loads and stores need no alignment.
-GLYPHSIFT_INLINE Floats load(const float* from) {
-  Floats vector;
-  std::memcpy(static_cast<void*>(&vector), from, sizeof vector);
-  return vector;
+template <typename T>
+GLYPHSIFT_INLINE T load_as(const void* from) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), from, sizeof value);
+  return value;
 }
+GLYPHSIFT_INLINE Floats load(const float* from) { return load_as<Floats>(from); }
 GLYPHSIFT_INLINE void store(float* to, Floats vector) { std::memcpy(to, &vector, sizeof vector); }
 GLYPHSIFT_INLINE void store(std::int32_t* to, Ints vector) {
   std::memcpy(to, &vector, sizeof vector);

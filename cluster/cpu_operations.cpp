@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <numeric>
+
+#include "cluster/operations.hpp"
+#include "cluster/search.hpp"
+#include "core/isa.hpp"
+#include "core/parallel.hpp"
+
+namespace glyphsift::cluster {
+namespace {
+
+/// Points between two updates of the totals: few enough to be still in the last-level cache.
+constexpr std::size_t block_points = 1 << 16;
+
+void copy_point(const Points& points, std::size_t i, float* to) {
+  if (points.bytes == nullptr) {
+    std::copy_n(points.floats + offset_of(points, i), points.columns, to);
+  } else {
+    std::copy_n(points.bytes + offset_of(points, i), points.columns, to);
+  }
+}
+
+struct Move {
+  std::size_t point;
+  Label from, to;
+};
+
+/// Each thread owns a range of clusters and takes the moves in order, so every sum is formed in
+/// the same order on any number of threads.
+void apply(std::span<const Move> moves, const Points& points, std::size_t clusters,
+           Membership members) {
+  const auto& kernel = kernels<Kernels>();
+  const std::size_t threads = moves.size() < 2048 ? 1 : thread_count();
+  parallel_chunks(clusters, divide_rounding_up(clusters, threads), [&](auto begin, auto end) {
+    std::vector<std::int64_t> gained(end - begin);  // Apart from the other threads' cache lines.
+    const auto add = [&](std::size_t point, Label label, int sign) {
+      const auto cluster = static_cast<std::size_t>(label);
+      if (label == no_label || cluster < begin || cluster >= end) return;
+      gained[cluster - begin] += sign;
+      double* sums = members.sums + cluster * points.columns;
+      if (points.bytes == nullptr) {
+        kernel.add_floats(points.floats + offset_of(points, point), points.columns, sign, sums);
+      } else {
+        kernel.add_bytes(points.bytes + offset_of(points, point), points.columns, sign, sums);
+      }
+    };
+    for (const Move& move : moves) {
+      add(move.point, move.from, -1);
+      add(move.point, move.to, 1);
+    }
+    for (std::size_t c = begin; c < end; ++c) members.counts[c] += gained[c - begin];
+  });
+}
+
+class CpuOperations final : public Operations {
+ public:
+  void gather(const Points& points, float* to) const override {
+    for (std::size_t i = 0; i < points.count; ++i) copy_point(points, i, to + i * points.columns);
+  }
+
+  std::vector<double> try_seeds(const Points& points, std::span<const std::size_t> candidates,
+                                const float* nearest, float* trials) const override {
+    // A tile of points stays in the first-level cache for all the candidates.
+    constexpr std::size_t chunk = 1024, tile = 32;
+    const auto squared_distances = kernels<Kernels>().squared_distances;
+    const std::size_t columns = points.columns;
+    Matrix<double> sums(candidates.size(), divide_rounding_up(points.count, chunk));
+    parallel_chunks(points.count, chunk, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t first = begin; first < end; first += tile) {
+        for (std::size_t t = 0; t < candidates.size(); ++t) {
+          squared_distances(points.floats + first * columns, std::min(tile, end - first), columns,
+                            points.floats + candidates[t] * columns,
+                            trials + t * points.count + first);
+        }
+      }
+      for (std::size_t t = 0; t < candidates.size(); ++t) {
+        float* trial = trials + t * points.count;
+        double sum = 0;
+        for (std::size_t i = begin; i < end; ++i) sum += trial[i] = std::min(trial[i], nearest[i]);
+        sums(t, begin / chunk) = sum;
+      }
+    });
+    std::vector<double> totals(candidates.size());
+    for (std::size_t t = 0; t < totals.size(); ++t) {
+      totals[t] = std::accumulate(sums.row(t).begin(), sums.row(t).end(), 0.0);
+    }
+    return totals;
+  }
+
+  void disband(const Points& points, std::size_t clusters, Membership members) const override {
+    std::fill_n(members.labels, points.count, no_label);
+    std::fill_n(members.sums, clusters * points.columns, 0.0);
+    std::fill_n(members.counts, clusters, 0);
+  }
+
+  KMeansRound assign(const Points& points, Centres centres, Membership members) const override {
+    const Search search(points, centres);
+    KMeansRound round{points.count};
+    std::vector<Label> labels(std::min(block_points, points.count));
+    std::vector<Move> moves;
+    for (std::size_t first = 0; first < points.count; first += block_points) {
+      const std::size_t count = std::min(block_points, points.count - first);
+      round.inertia += search.label(first, count, labels.data());
+      moves.clear();
+      for (std::size_t i = 0; i < count; ++i) {
+        Label& label = members.labels[first + i];
+        if (label != labels[i]) moves.push_back({first + i, label, labels[i]});
+        label = labels[i];
+      }
+      apply(moves, points, centres.count, members);
+      round.changed += moves.size();
+    }
+    return round;
+  }
+
+  std::vector<std::size_t> farthest(const Points& points, Centres centres, const Label* labels,
+                                    std::size_t count) const override {
+    const auto squared_distances = kernels<Kernels>().squared_distances;
+    std::vector<std::pair<float, std::size_t>> kept;  // Negated distances, in order.
+    std::vector<float> point(points.columns);
+    for (std::size_t i = 0; i < points.count; ++i) {
+      copy_point(points, i, point.data());
+      float distance = 0;
+      squared_distances(point.data(), 1, points.columns,
+                        centres.values + labels[i] * points.columns, &distance);
+      const std::pair entry(-distance, i);
+      if (distance == 0 || (kept.size() == count && entry > kept.back())) continue;
+      kept.insert(std::upper_bound(kept.begin(), kept.end(), entry), entry);
+      if (kept.size() > count) kept.pop_back();
+    }
+    std::vector<std::size_t> indices(kept.size());
+    for (std::size_t i = 0; i < kept.size(); ++i) indices[i] = kept[i].second;
+    return indices;
+  }
+};
+
+}  // namespace
+
+const Operations& operations_of(Device& device) {
+  require(&device == &cpu_device(), "cluster has no operations for this device");
+  static const CpuOperations operations;
+  return operations;
+}
+
+}  // namespace glyphsift::cluster
