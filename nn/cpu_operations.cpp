@@ -1,4 +1,6 @@
 // The CPU's operations: each cuts its arrays into fixed pieces and gives them to the kernels.
+#include <algorithm>
+
 #include "core/isa.hpp"
 #include "core/parallel.hpp"
 #include "nn/kernels.hpp"
@@ -14,6 +16,19 @@ const Kernels& kernel() { return kernels<Kernels>(); }
 
 Destination operator+(Destination destination, std::size_t offset) {
   return {destination.data + offset, destination.accumulate};
+}
+
+/// Calls body(row) on all threads, in pieces of rows that hold about `piece` floats.
+template <typename Body>
+void for_each_row(std::size_t rows, std::size_t columns, const Body& body) {
+  parallel_chunks(rows, piece / (columns + 1) + 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) body(row);
+  });
+}
+
+/// The floats under the windows of one line of a sweep.
+std::size_t floats_per_line(const Sweep& sweep) {
+  return sweep.across * sweep.window.size * sweep.window.size * sweep.images.channels;
 }
 
 float weight_of(Pooling pooling, std::size_t set_size) {
@@ -58,23 +73,113 @@ class CpuOperations final : public Operations {
                      Destination dx) const override {
     const auto spread_set = [&](std::size_t set) {
       const std::size_t rows = sets.offsets[set + 1] - sets.offsets[set];
-      kernel().repeat_row(dy + set * columns, rows, columns, weight_of(pooling, rows),
-                          dx + sets.offsets[set] * columns);
+      kernel().copy_rows(dy + set * columns, 0, rows, columns, weight_of(pooling, rows),
+                         dx + sets.offsets[set] * columns, columns);
     };
     parallel_for(sets.count, spread_set, Schedule::even);
   }
 
-  void cross_entropy(const float* logits, const float* targets, std::size_t size,
-                     float* loss) const override {
-    *loss = kernel().cross_entropy(logits, targets, size) / static_cast<float>(size);
+  void copy_rows(const float* x, std::size_t x_stride, std::size_t rows, std::size_t columns,
+                 Destination y, std::size_t y_stride) const override {
+    parallel_chunks(rows, piece / (columns + 1) + 1, [&](std::size_t begin, std::size_t end) {
+      kernel().copy_rows(x + begin * x_stride, x_stride, end - begin, columns, 1,
+                         y + begin * y_stride, y_stride);
+    });
   }
 
-  void cross_entropy_backward(const float* logits, const float* targets, const float* dloss,
-                              Destination dlogits, std::size_t size) const override {
-    const float scale = *dloss / static_cast<float>(size);
+  void gather_rows(const float* x, const std::size_t* indices, std::size_t count,
+                   std::size_t columns, float* y) const override {
+    for_each_row(count, columns, [&](std::size_t i) {
+      std::copy_n(x + indices[i] * columns, columns, y + i * columns);
+    });
+  }
+
+  void scatter_rows(const float* dy, const std::size_t* indices, std::size_t count,
+                    std::size_t columns, float* dx) const override {
+    // Indices may repeat, so threads own columns.
+    parallel_chunks(columns, 128, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = 0; i < count; ++i) {
+        kernel().copy_rows(dy + i * columns + begin, 0, 1, end - begin, 1,
+                           {dx + indices[i] * columns + begin, true}, 0);
+      }
+    });
+  }
+
+  void scale_and_shift(Shape shape, const float* x, const float* scale, const float* shift,
+                       float* y) const override {
+    for_each_row(shape.rows, shape.columns(), [&](std::size_t row) {
+      const std::size_t first = row * shape.columns();
+      const std::size_t channel = row * shape.channels;
+      kernel().scale_and_shift(x + first, scale + channel, shift + channel, y + first,
+                               shape.height * shape.width, shape.channels);
+    });
+  }
+
+  void scale_and_shift_backward(Shape shape, const float* x, const float* scale, float* dy,
+                                float* dscale, float* dshift) const override {
+    for_each_row(shape.rows, shape.columns(), [&](std::size_t row) {
+      const std::size_t first = row * shape.columns();
+      const std::size_t channel = row * shape.channels;
+      kernel().scale_and_shift_backward(x + first, scale + channel, dy + first, dscale + channel,
+                                        dshift + channel, shape.height * shape.width,
+                                        shape.channels);
+    });
+  }
+
+  void normalise(Shape shape, const float* x, float* y, float* factors) const override {
+    const std::size_t columns = shape.columns();
+    for_each_row(shape.rows, columns, [&](std::size_t row) {
+      factors[row] = kernel().normalise(x + row * columns, y + row * columns, columns);
+    });
+  }
+
+  void normalise_backward(Shape shape, const float* y, const float* factors, const float* dy,
+                          Destination dx) const override {
+    for_each_row(shape.rows, shape.columns(), [&](std::size_t row) {
+      const std::size_t first = row * shape.columns();
+      kernel().normalise_backward(y + first, factors[row], dy + first, dx + first, shape.columns());
+    });
+  }
+
+  void dropout(DropoutMask mask, const float* x, Destination y, std::size_t size) const override {
     parallel_chunks(size, piece, [&](std::size_t begin, std::size_t end) {
-      kernel().cross_entropy_backward(logits + begin, targets + begin, scale, dlogits + begin,
-                                      end - begin);
+      kernel().dropout(mask, x, y, begin, end);
+    });
+  }
+
+  void unfold(const Sweep& sweep, const float* images, float* patches) const override {
+    for_each_row(sweep.images.rows * sweep.down, floats_per_line(sweep),
+                 [&](std::size_t line) { kernel().unfold(sweep, line, images, patches); });
+  }
+
+  void fold(const Sweep& sweep, const float* patches, Destination images) const override {
+    for_each_row(sweep.images.rows * sweep.images.height, floats_per_line(sweep),
+                 [&](std::size_t line) { kernel().fold(sweep, line, patches, images); });
+  }
+
+  void pool_pixels(PixelPooling pooling, const Sweep& sweep, const float* x,
+                   float* y) const override {
+    for_each_row(sweep.images.rows * sweep.down, floats_per_line(sweep),
+                 [&](std::size_t line) { kernel().pool_pixels(pooling, sweep, line, x, y); });
+  }
+
+  void pool_pixels_backward(PixelPooling pooling, const Sweep& sweep, const float* x,
+                            const float* y, const float* dy, Destination dx) const override {
+    for_each_row(sweep.images.rows * sweep.down, floats_per_line(sweep), [&](std::size_t line) {
+      kernel().pool_pixels_backward(pooling, sweep, line, x, y, dy, dx);
+    });
+  }
+
+  void mean_loss(Loss loss, const float* z, const float* targets, std::size_t size,
+                 float* mean) const override {
+    *mean = kernel().total_loss(loss, z, targets, size) / static_cast<float>(size);
+  }
+
+  void mean_loss_backward(Loss loss, const float* z, const float* targets, const float* dmean,
+                          Destination dz, std::size_t size) const override {
+    const float scale = *dmean / static_cast<float>(size);
+    parallel_chunks(size, piece, [&](std::size_t begin, std::size_t end) {
+      kernel().loss_backward(loss, z + begin, targets + begin, scale, dz + begin, end - begin);
     });
   }
 

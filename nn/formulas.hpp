@@ -9,6 +9,19 @@ namespace {
 
 using namespace simd;
 
+/// Writes, or adds, up to `count` values at an offset of the destination.
+GLYPHSIFT_INLINE void deliver(Destination to, std::size_t offset, Floats values,
+                              std::size_t count) {
+  if (to.accumulate) values += load(to.data + offset, count);
+  store(to.data + offset, values, count);
+}
+
+/// Zeros in the lanes from `count` on.
+GLYPHSIFT_INLINE Floats first_lanes(Floats values, std::size_t count) {
+  if (count >= lanes) return values;
+  return select(lane_numbers() < static_cast<std::int32_t>(count), values, Floats{});
+}
+
 GLYPHSIFT_INLINE Floats sigmoid(Floats x) { return 1.0F / (1.0F + exp(-x)); }
 
 GLYPHSIFT_INLINE Floats activation(Activation f, Floats x) {
@@ -19,12 +32,14 @@ GLYPHSIFT_INLINE Floats activation(Activation f, Floats x) {
       return 2.0F * sigmoid(2.0F * x) - 1.0F;
     case Activation::sigmoid:
       return sigmoid(x);
+    case Activation::silu:
+      return x * sigmoid(x);
     default:
       return x;
   }
 }
 
-/// dy f'(x), where y = f(x).
+/// dy f'(x), where y = f(x). SiLU cannot be inverted, so for it `y` is x itself.
 GLYPHSIFT_INLINE Floats activation_gradient(Activation f, Floats y, Floats dy) {
   switch (f) {
     case Activation::relu:
@@ -33,14 +48,32 @@ GLYPHSIFT_INLINE Floats activation_gradient(Activation f, Floats y, Floats dy) {
       return dy * (1.0F - y * y);
     case Activation::sigmoid:
       return dy * y * (1.0F - y);
+    case Activation::silu: {
+      const Floats s = sigmoid(y);
+      return dy * s * (1.0F + y * (1.0F - s));
+    }
     default:
       return dy;
   }
 }
 
-/// -t ln s - (1 - t) ln(1 - s) with s = sigmoid(z), rearranged so that nothing overflows.
-GLYPHSIFT_INLINE Floats cross_entropy_of(Floats z, Floats t) {
+GLYPHSIFT_INLINE Floats loss_of(Loss loss, Floats z, Floats t) {
+  if (loss == Loss::squared_error) return (z - t) * (z - t);
+  // -t ln s - (1 - t) ln(1 - s) with s = sigmoid(z), rearranged so that nothing overflows.
   return max(z, Floats{}) - z * t + log1p(exp(-abs(z)));
+}
+
+/// dloss/dz. In cross-entropy the sigmoid's derivative cancels the logarithm's.
+GLYPHSIFT_INLINE Floats loss_gradient(Loss loss, Floats z, Floats t) {
+  return loss == Loss::squared_error ? 2.0F * (z - t) : sigmoid(z) - t;
+}
+
+/// 0 or the mask's scale. The hash is the finaliser of MurmurHash3.
+GLYPHSIFT_INLINE float dropout_factor(DropoutMask mask, std::uint32_t position) {
+  std::uint32_t hash = position * 0x9E3779B9 + mask.seed;
+  hash = (hash ^ (hash >> 16)) * 0x85EBCA6B;
+  hash = (hash ^ (hash >> 13)) * 0xC2B2AE35;
+  return (hash ^ (hash >> 16)) >= mask.cut ? mask.scale : 0;
 }
 
 /// The moments of a dead unit decay for ever, and many CPUs are slow on subnormal numbers.

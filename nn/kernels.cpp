@@ -1,16 +1,10 @@
 #include "nn/kernels.hpp"
 
 #include "nn/formulas.hpp"
+#include "nn/image_kernels.hpp"
 
 namespace glyphsift::nn {
 namespace {
-
-/// Writes, or adds, up to `count` values at an offset of the destination.
-GLYPHSIFT_INLINE void deliver(Destination to, std::size_t offset, Floats values,
-                              std::size_t count) {
-  if (to.accumulate) values += load(to.data + offset, count);
-  store(to.data + offset, values, count);
-}
 
 void activate(Activation f, const float* x, float* y, std::size_t size) {
   for (std::size_t i = 0; i < size; i += lanes) {
@@ -45,30 +39,99 @@ void add_rows(const float* x, std::size_t rows, std::size_t columns, std::size_t
   }
 }
 
-void repeat_row(const float* row, std::size_t rows, std::size_t columns, float scale,
-                Destination copies) {
-  for (std::size_t copy = 0; copy < rows; ++copy) {
+void copy_rows(const float* x, std::size_t x_stride, std::size_t rows, std::size_t columns,
+               float scale, Destination y, std::size_t y_stride) {
+  for (std::size_t row = 0; row < rows; ++row) {
     for (std::size_t j = 0; j < columns; j += lanes) {
-      deliver(copies, copy * columns + j, scale * load(row + j, columns - j), columns - j);
+      const Floats values = load(x + row * x_stride + j, columns - j);
+      deliver(y, row * y_stride + j, scale * values, columns - j);
     }
   }
 }
 
-float cross_entropy(const float* logits, const float* targets, std::size_t size) {
+void scale_and_shift(const float* x, const float* scale, const float* shift, float* y,
+                     std::size_t pixels, std::size_t channels) {
+  for (std::size_t c = 0; c < channels; c += lanes) {
+    const std::size_t count = channels - c;
+    const Floats factor = 1.0F + load(scale + c, count);
+    const Floats offset = load(shift + c, count);
+    for (std::size_t i = c; i < pixels * channels; i += channels) {
+      store(y + i, load(x + i, count) * factor + offset, count);
+    }
+  }
+}
+
+void scale_and_shift_backward(const float* x, const float* scale, float* dy, float* dscale,
+                              float* dshift, std::size_t pixels, std::size_t channels) {
+  for (std::size_t c = 0; c < channels; c += lanes) {
+    const std::size_t count = channels - c;
+    const Floats factor = 1.0F + load(scale + c, count);
+    Floats products{};
+    Floats total{};
+    for (std::size_t i = c; i < pixels * channels; i += channels) {
+      const Floats gradient = load(dy + i, count);
+      products += gradient * load(x + i, count);
+      total += gradient;
+      store(dy + i, gradient * factor, count);
+    }
+    store(dscale + c, products, count);
+    store(dshift + c, total, count);
+  }
+}
+
+float normalise(const float* x, float* y, std::size_t size) {
+  Floats total{};
+  for (std::size_t i = 0; i < size; i += lanes) total += load(x + i, size - i);
+  const float mean = sum(total) / static_cast<float>(size);
+  Floats squares{};
+  for (std::size_t i = 0; i < size; i += lanes) {
+    const Floats centred = first_lanes(load(x + i, size - i) - mean, size - i);
+    squares += centred * centred;
+  }
+  const Floats factor = 1.0F / sqrt(splat(sum(squares) / static_cast<float>(size) + 1e-5F));
+  for (std::size_t i = 0; i < size; i += lanes) {
+    store(y + i, (load(x + i, size - i) - mean) * factor, size - i);
+  }
+  return factor[0];
+}
+
+void normalise_backward(const float* y, float factor, const float* dy, Destination dx,
+                        std::size_t size) {
+  Floats total{};
+  Floats products{};
+  for (std::size_t i = 0; i < size; i += lanes) {
+    total += load(dy + i, size - i);
+    products += load(dy + i, size - i) * load(y + i, size - i);
+  }
+  const float mean = sum(total) / static_cast<float>(size);
+  const float mean_product = sum(products) / static_cast<float>(size);
+  for (std::size_t i = 0; i < size; i += lanes) {
+    const Floats rest = load(dy + i, size - i) - mean - load(y + i, size - i) * mean_product;
+    deliver(dx, i, factor * rest, size - i);
+  }
+}
+
+void dropout(DropoutMask mask, const float* x, Destination y, std::size_t begin, std::size_t end) {
+  for (std::size_t i = begin; i < end; ++i) {
+    const float kept = x[i] * dropout_factor(mask, static_cast<std::uint32_t>(i));
+    y.data[i] = y.accumulate ? y.data[i] + kept : kept;
+  }
+}
+
+float total_loss(Loss loss, const float* z, const float* targets, std::size_t size) {
   Floats total{};
   for (std::size_t i = 0; i < size; i += lanes) {
-    const Floats loss = cross_entropy_of(load(logits + i, size - i), load(targets + i, size - i));
-    const auto count = static_cast<std::int32_t>(min<std::size_t>(size - i, lanes));
-    total += select(lane_numbers() < count, loss, Floats{});
+    const std::size_t count = size - i;
+    total += first_lanes(loss_of(loss, load(z + i, count), load(targets + i, count)), count);
   }
   return sum(total);
 }
 
-void cross_entropy_backward(const float* logits, const float* targets, float scale,
-                            Destination dlogits, std::size_t size) {
+void loss_backward(Loss loss, const float* z, const float* targets, float scale, Destination dz,
+                   std::size_t size) {
   for (std::size_t i = 0; i < size; i += lanes) {
-    const Floats error = sigmoid(load(logits + i, size - i)) - load(targets + i, size - i);
-    deliver(dlogits, i, scale * error, size - i);
+    const Floats slope = loss_gradient(loss, load(z + i, size - i), load(targets + i, size - i));
+    deliver(dz, i, scale * slope, size - i);
   }
 }
 
@@ -114,8 +177,22 @@ template <>
 const glyphsift::nn::Kernels&
 glyphsift::compiled_for<glyphsift::nn::Kernels, glyphsift::simd::isa>() {
   using namespace nn;
-  static constexpr Kernels table = {
-      activate,      activate_backward,      add_rows,         repeat_row,
-      cross_entropy, cross_entropy_backward, gather_unit_rows, adam};
+  static constexpr Kernels table = {activate,
+                                    activate_backward,
+                                    add_rows,
+                                    copy_rows,
+                                    scale_and_shift,
+                                    scale_and_shift_backward,
+                                    normalise,
+                                    normalise_backward,
+                                    dropout,
+                                    unfold,
+                                    fold,
+                                    pool_pixels,
+                                    pool_pixels_backward,
+                                    total_loss,
+                                    loss_backward,
+                                    gather_unit_rows,
+                                    adam};
   return table;
 }

@@ -17,14 +17,34 @@ struct Kernels {
   void (*add_rows)(const float* x, std::size_t rows, std::size_t columns, std::size_t stride,
                    float scale, Destination total);
 
-  /// Each of `rows` rows of the copies = scale * row.
-  void (*repeat_row)(const float* row, std::size_t rows, std::size_t columns, float scale,
-                     Destination copies);
+  /// y = scale * x.
+  void (*copy_rows)(const float* x, std::size_t x_stride, std::size_t rows, std::size_t columns,
+                    float scale, Destination y, std::size_t y_stride);
 
-  /// The sum, not the mean.
-  float (*cross_entropy)(const float* logits, const float* targets, std::size_t size);
-  void (*cross_entropy_backward)(const float* logits, const float* targets, float scale,
-                                 Destination dlogits, std::size_t size);
+  // These four do one row.
+  void (*scale_and_shift)(const float* x, const float* scale, const float* shift, float* y,
+                          std::size_t pixels, std::size_t channels);
+  void (*scale_and_shift_backward)(const float* x, const float* scale, float* dy, float* dscale,
+                                   float* dshift, std::size_t pixels, std::size_t channels);
+  float (*normalise)(const float* x, float* y, std::size_t size);
+  void (*normalise_backward)(const float* y, float factor, const float* dy, Destination dx,
+                             std::size_t size);
+
+  void (*dropout)(DropoutMask mask, const float* x, Destination y, std::size_t begin,
+                  std::size_t end);
+
+  // These four write one line of their result. Lines are numbered through all the images.
+  void (*unfold)(const Sweep& sweep, std::size_t line, const float* images, float* patches);
+  void (*fold)(const Sweep& sweep, std::size_t line, const float* patches, Destination images);
+  void (*pool_pixels)(PixelPooling pooling, const Sweep& sweep, std::size_t line, const float* x,
+                      float* y);
+  /// Here the line is one of y, and the pixels under its windows are written.
+  void (*pool_pixels_backward)(PixelPooling pooling, const Sweep& sweep, std::size_t line,
+                               const float* x, const float* y, const float* dy, Destination dx);
+
+  float (*total_loss)(Loss loss, const float* z, const float* targets, std::size_t size);
+  void (*loss_backward)(Loss loss, const float* z, const float* targets, float scale,
+                        Destination dz, std::size_t size);
 
   void (*gather_unit_rows)(const std::uint8_t* table, const std::size_t* indices, std::size_t count,
                            std::size_t columns, float* y);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "nn/image_ops.hpp"
 #include "nn/ops.hpp"
 
 namespace glyphsift::nn {
@@ -21,6 +22,26 @@ Dense::Dense(Parameters& parameters, const std::string& name, std::size_t inputs
 
 Variable Dense::operator()(Tape& tape, const Variable& x) const {
   return dense(tape, x, weight_, bias_, activation_);
+}
+
+Convolution::Convolution(Parameters& parameters, const std::string& name, std::size_t inputs,
+                         std::size_t outputs, Window window, Activation activation, Random* random)
+    : weight_(add_weight(parameters, name + ".weight", window.size * window.size * inputs, outputs,
+                         random)),
+      bias_(parameters.add(name + ".bias", {1, outputs})),
+      window_(window),
+      activation_(activation) {}
+
+Variable Convolution::operator()(Tape& tape, const Variable& x) const {
+  return convolve(tape, x, weight_, bias_, window_, activation_);
+}
+
+Normalisation::Normalisation(Parameters& parameters, const std::string& name, std::size_t channels)
+    : scale_(parameters.add(name + ".scale", {1, channels})),
+      shift_(parameters.add(name + ".shift", {1, channels})) {}
+
+Variable Normalisation::operator()(Tape& tape, const Variable& x) const {
+  return scale_and_shift(tape, normalise(tape, x), scale_, shift_);
 }
 
 }  // namespace glyphsift::nn

@@ -23,6 +23,36 @@ class Dense {
   Activation activation_;
 };
 
+class Convolution {
+ public:
+  /// Adds NAME.weight (size * size * inputs x outputs) and NAME.bias, which start as Dense's do.
+  /// Inputs and outputs count channels.
+  Convolution(Parameters& parameters, const std::string& name, std::size_t inputs,
+              std::size_t outputs, Window window, Activation activation, Random* random);
+
+  Variable operator()(Tape& tape, const Variable& x) const;
+
+ private:
+  Variable weight_;
+  Variable bias_;
+  Window window_;
+  Activation activation_;
+};
+
+/// Normalises each example as a whole, and then scales and shifts each channel. Unlike batch
+/// normalisation it keeps no statistics, and does the same in training and in inference.
+class Normalisation {
+ public:
+  /// Adds NAME.scale and NAME.shift, which start at 0.
+  Normalisation(Parameters& parameters, const std::string& name, std::size_t channels);
+
+  Variable operator()(Tape& tape, const Variable& x) const;
+
+ private:
+  Variable scale_;
+  Variable shift_;
+};
+
 /// A weight tensor (inputs x outputs) that starts as Dense describes.
 Variable add_weight(Parameters& parameters, std::string name, std::size_t inputs,
                     std::size_t outputs, Random* random);

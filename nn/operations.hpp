@@ -24,7 +24,8 @@ class Operations {
   /// y = f(x).
   virtual void activate(Activation f, const float* x, float* y, std::size_t size) const = 0;
 
-  /// dx = dy f'(x), with the derivative found from y = f(x). dx may be dy itself.
+  /// dx = dy f'(x), with the derivative found from y = f(x), or from y = x for SiLU. dx may be dy
+  /// itself.
   virtual void activate_backward(Activation f, const float* y, const float* dy, Destination dx,
                                  std::size_t size) const = 0;
 
@@ -40,13 +41,57 @@ class Operations {
   virtual void pool_backward(Pooling pooling, Sets sets, const float* dy, std::size_t columns,
                              Destination dx) const = 0;
 
-  /// *loss = the mean binary cross-entropy of sigmoid(logits) against the targets.
-  virtual void cross_entropy(const float* logits, const float* targets, std::size_t size,
-                             float* loss) const = 0;
+  /// Copies `rows` runs of `columns` floats. The strides lead from one run to the next.
+  virtual void copy_rows(const float* x, std::size_t x_stride, std::size_t rows,
+                         std::size_t columns, Destination y, std::size_t y_stride) const = 0;
 
-  /// dlogits = *dloss (sigmoid(logits) - targets) / size.
-  virtual void cross_entropy_backward(const float* logits, const float* targets, const float* dloss,
-                                      Destination dlogits, std::size_t size) const = 0;
+  /// Row i of y (count x columns) = row indices[i] of x.
+  virtual void gather_rows(const float* x, const std::size_t* indices, std::size_t count,
+                           std::size_t columns, float* y) const = 0;
+
+  /// Adds row i of dy (count x columns) to row indices[i] of dx, in order of i.
+  virtual void scatter_rows(const float* dy, const std::size_t* indices, std::size_t count,
+                            std::size_t columns, float* dx) const = 0;
+
+  /// y = x (1 + scale) + shift, where scale and shift are (rows x channels) and serve all pixels.
+  virtual void scale_and_shift(Shape shape, const float* x, const float* scale, const float* shift,
+                               float* y) const = 0;
+
+  /// dscale and dshift = the sums of dy x and of dy over each row's pixels; then dy *= 1 + scale.
+  virtual void scale_and_shift_backward(Shape shape, const float* x, const float* scale, float* dy,
+                                        float* dscale, float* dshift) const = 0;
+
+  /// Each row of y = (its row of x - their mean) * factor, which is 1 / their deviation.
+  virtual void normalise(Shape shape, const float* x, float* y, float* factors) const = 0;
+
+  /// In each row, dx = factor (dy - mean(dy) - y mean(dy y)).
+  virtual void normalise_backward(Shape shape, const float* y, const float* factors,
+                                  const float* dy, Destination dx) const = 0;
+
+  /// y = x times the mask, which makes this its own derivative.
+  virtual void dropout(DropoutMask mask, const float* x, Destination y, std::size_t size) const = 0;
+
+  /// One row of `patches` for each place of the window: its pixels, line by line.
+  virtual void unfold(const Sweep& sweep, const float* images, float* patches) const = 0;
+
+  /// The transpose of unfold: each pixel = the sum of its copies in `patches`.
+  virtual void fold(const Sweep& sweep, const float* patches, Destination images) const = 0;
+
+  /// One pixel of y for each place of a window whose stride is its size, without padding.
+  virtual void pool_pixels(PixelPooling pooling, const Sweep& sweep, const float* x,
+                           float* y) const = 0;
+
+  /// Shares dy evenly in each window, or gives it to the first pixel that equals the maximum.
+  virtual void pool_pixels_backward(PixelPooling pooling, const Sweep& sweep, const float* x,
+                                    const float* y, const float* dy, Destination dx) const = 0;
+
+  /// *mean = the mean loss of z against the targets.
+  virtual void mean_loss(Loss loss, const float* z, const float* targets, std::size_t size,
+                         float* mean) const = 0;
+
+  /// dz = *dmean loss'(z) / size.
+  virtual void mean_loss_backward(Loss loss, const float* z, const float* targets,
+                                  const float* dmean, Destination dz, std::size_t size) const = 0;
 
   /// Row i of y (count x columns) = row indices[i] of the table, scaled to length 1.
   virtual void gather_unit_rows(const std::uint8_t* table, const std::size_t* indices,

@@ -38,6 +38,12 @@ struct Gradient {
     written = true;
     return destination;
   }
+
+  /// The place for a share that leaves some of the `size` elements untouched: it is to be added.
+  float* receive_in_part(Device& device, std::size_t size) {
+    if (!receive().accumulate) device.clear(data, size * sizeof(float));
+    return data;
+  }
 };
 
 /// A tensor on a device, and where its gradient goes. It is a handle: copies are cheap, and those

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace glyphsift::nn {
 
@@ -24,9 +25,36 @@ struct Destination {
   bool accumulate = false;
 };
 
-enum class Activation { none, relu, tanh, sigmoid };
+/// SiLU is x sigmoid(x).
+enum class Activation { none, relu, tanh, sigmoid, silu };
 
 enum class Pooling { sum, mean };
+
+enum class PixelPooling { max, mean };
+
+enum class Loss { cross_entropy, squared_error };
+
+/// A square that slides over images, which have `padding` pixels of zeros added on every side.
+struct Window {
+  std::size_t size = 3;
+  std::size_t stride = 1;
+  std::size_t padding = 0;
+};
+
+/// The places that a window takes on images: `down` x `across` on each.
+struct Sweep {
+  Shape images;
+  Window window;
+  std::size_t down = 0;
+  std::size_t across = 0;
+};
+
+/// Which elements dropout keeps: those whose position, hashed with the seed, is at least `cut`.
+struct DropoutMask {
+  std::uint32_t seed;
+  std::uint32_t cut;  ///< The share that is dropped, times 2^32.
+  float scale;        ///< For those that are kept.
+};
 
 /// One Adam update, with the bias corrections of its step already applied (see adam.hpp).
 struct AdamStep {

@@ -9,12 +9,13 @@ namespace {
 using namespace nn;
 
 constexpr Activation activations[] = {Activation::none, Activation::relu, Activation::tanh,
-                                      Activation::sigmoid};
+                                      Activation::sigmoid, Activation::silu};
 const std::vector<std::size_t> ragged_sets = {0, 3, 3, 4, 9};
 
 double naive_activation(Activation f, double x) {
   if (f == Activation::relu) return std::max(x, 0.0);
   if (f == Activation::tanh) return std::tanh(x);
+  if (f == Activation::silu) return x / (1 + std::exp(-x));
   return f == Activation::sigmoid ? 1 / (1 + std::exp(-x)) : x;
 }
 
@@ -29,7 +30,7 @@ TEST_CASE("activations agree with their definitions, far out too") {
       std::vector<double> expected;
       for (const float value : x.values()) expected.push_back(naive_activation(f, value));
       const Matrix<float> y = tape.download(activate(tape, tape.input(x), f));
-      CHECK(largest_difference(y.values(), expected) < 5e-7);
+      CHECK(largest_difference(y.values(), expected) < (f == Activation::silu ? 3e-6 : 5e-7));
     }
   });
 }
@@ -69,6 +70,74 @@ TEST_CASE("cross-entropy agrees with its definition and survives huge logits") {
   });
 }
 
+TEST_CASE("squared error, sums, joins and gathered rows are what they say") {
+  on_each_isa([] {
+    Tape tape(cpu_device(), Mode::inference);
+    const auto values = [&](const Variable& y) {
+      const Matrix<float> result = tape.download(y);
+      return std::vector(result.values().begin(), result.values().end());
+    };
+    using List = std::vector<float>;
+    const Variable a = tape.input(List{1, 2, 3, 4}, {2, 2});
+    const Variable b = tape.input(List{1, 0, 6, 3}, {2, 2});
+    CHECK(tape.download_scalar(squared_error(tape, a, b)) == 3.5);
+    CHECK(values(add(tape, a, b)) == List{2, 2, 9, 7});
+    CHECK(values(concatenate(tape, std::vector{a, b})) == List{1, 2, 1, 0, 3, 4, 6, 3});
+    const Shape images{1, 1, 2, 2};
+    CHECK(values(concatenate(tape, std::vector{reshape(a, images), reshape(b, images)})) ==
+          List{1, 1, 2, 0, 3, 6, 4, 3});
+    CHECK(values(gather_rows(tape, a, std::vector<std::size_t>{1, 1, 0})) ==
+          List{3, 4, 3, 4, 1, 2});
+    CHECK_THROWS(gather_rows(tape, a, std::vector<std::size_t>{2}));
+  });
+}
+
+TEST_CASE("normalising, scaling and shifting agree with their definitions") {
+  Random random(2);
+  const Shape shape{3, 19, 2, 3};
+  Matrix<float> x = random_matrix(3, shape.columns(), random);
+  for (float& value : x.values()) value = 3 * value + 5;
+  const Matrix<float> scale = random_matrix(3, 19, random);
+  const Matrix<float> shift = random_matrix(1, 19, random);
+  std::vector<double> expected;
+  for (std::size_t i = 0; i < 3; ++i) {
+    double mean = 0;
+    double variance = 0;
+    for (const float value : x.row(i)) mean += value / 114.0;
+    for (const float value : x.row(i)) variance += (value - mean) * (value - mean) / 114;
+    for (std::size_t j = 0; j < 114; ++j) {
+      const double normal = (x(i, j) - mean) / std::sqrt(variance + 1e-5);
+      expected.push_back(normal * (1 + scale(i, j % 19)) + shift(0, j % 19));
+    }
+  }
+  on_each_isa([&] {
+    Tape tape(cpu_device(), Mode::inference);
+    const Variable y = scale_and_shift(tape, normalise(tape, tape.input(x.values(), shape)),
+                                       tape.input(scale), tape.input(shift));
+    CHECK(largest_difference(tape.download(y).values(), expected) < 1e-5);
+  });
+}
+
+TEST_CASE("dropout drops its share anew each time, keeps the mean, and rests in inference") {
+  const Matrix<float> ones(100, 1001, 1);
+  on_each_isa([&] {
+    Random random(6);
+    Tape tape(cpu_device(), Mode::training);
+    const Matrix<float> first = tape.download(dropout(tape, tape.input(ones), 0.2, random));
+    const Matrix<float> second = tape.download(dropout(tape, tape.input(ones), 0.2, random));
+    double mean = 0;
+    double dropped_twice = 0;
+    for (std::size_t i = 0; i < 100100; ++i) {
+      mean += first.data()[i] / 100100;
+      dropped_twice += first.data()[i] + second.data()[i] == 0 ? 1.0 / 100100 : 0;
+    }
+    CHECK(std::abs(mean - 1) < 0.006);
+    CHECK(std::abs(dropped_twice - 0.04) < 0.003);
+    Tape inference(cpu_device(), Mode::inference);
+    CHECK(inference.download(dropout(inference, inference.input(ones), 0.2, random)) == ones);
+  });
+}
+
 TEST_CASE("gathered rows have length 1, and a row of zeros stays zeros") {
   Matrix<std::uint8_t> table(3, 19);
   table(0, 0) = 3;
@@ -100,6 +169,23 @@ TEST_CASE("every op passes the finite-difference check") {
     CHECK(gradient_error(parameters, [&](Tape& tape) {
             return binary_cross_entropy(tape, x, tape.input(targets));
           }) < 5e-3);
+    CHECK(gradient_error(parameters, [&](Tape& tape) {
+            return squared_error(tape, x, tape.input(targets));
+          }) < 5e-3);
+    CHECK(gradient_error(parameters, [&](Tape& tape) {
+            Random same(1);
+            const Variable dropped = dropout(tape, x, 0.3, same);
+            return add(tape, normalise(tape, x), add(tape, dropped, x));
+          }) < 2e-3);
+    CHECK(gradient_error(parameters, [&](Tape& tape) {
+            const Variable joined = concatenate(tape, std::vector{tape.input(targets), x, x});
+            return gather_rows(tape, joined, std::vector<std::size_t>{8, 2, 2, 0});
+          }) < 2e-3);
+    CHECK(gradient_error(parameters, [&](Tape& tape) {
+            const Variable scale = gather_rows(tape, x, std::vector<std::size_t>{1, 4, 7});
+            const Variable shift = gather_rows(tape, x, std::vector<std::size_t>{5});
+            return scale_and_shift(tape, reshape(x, {3, 19, 1, 3}), scale, shift);
+          }) < 2e-3);
 
     const Variable weight = parameters.add_normal("weight", {19, 5}, 0.3, random);
     const Variable bias = parameters.add_normal("bias", {1, 5}, 1, random);
