@@ -44,7 +44,9 @@ KERNELS := $(wildcard $(addsuffix /kernels.cpp,$(MODULES)))
 KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.cpp=$(BUILD)/objects/%.$(isa).o))
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(KERNELS),$(call sources_in,$(MODULES)))) \
                    $(KERNEL_OBJECTS)
-APP_OBJECTS := $(call objects_of,$(filter-out apps/main.cpp,$(call sources_in,apps)))
+APP_OBJECTS := $(call objects_of,$(filter-out apps/main.cpp,$(call sources_in,apps))) \
+               $(BUILD)/objects/pages.o
+MODELS := $(patsubst data/%,$(BUILD)/%,$(wildcard data/models/*.safetensors))
 TEST_FOLDERS ?= support $(MODULES) apps
 TEST_OBJECTS := $(call objects_of,$(call sources_in,$(addprefix tests/,$(TEST_FOLDERS))))
 
@@ -55,7 +57,7 @@ TEST_OBJECTS := $(call objects_of,$(call sources_in,$(addprefix tests/,$(TEST_FO
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/glyphsift
+all: $(BUILD)/glyphsift $(MODELS)
 
 $(BUILD)/glyphsift: $(BUILD)/objects/apps/main.o $(APP_OBJECTS) $(LIBRARY_OBJECTS)
 	@echo "link $@"
@@ -86,6 +88,18 @@ endef
 $(BUILD)/objects/%.o: %.cpp $(BUILD)/flags | $(BUILD)/headers-found
 	$(call compile)
 
+$(BUILD)/objects/pages.o: $(BUILD)/pages.cpp $(BUILD)/flags
+	$(call compile,-Wno-overlength-strings)
+
+$(BUILD)/pages.cpp: scripts/embed.sh $(wildcard apps/pages/*)
+	@mkdir -p $(@D)
+	@sh $< $@ $(wildcard apps/pages/*)
+
+# The command looks for the shipped models beside itself.
+$(BUILD)/models/%: data/models/%
+	@mkdir -p $(@D)
+	@cp $< $@
+
 # Test code is mostly assertions, which take long to optimise and gain nothing from it.
 $(TEST_OBJECTS): $(BUILD)/objects/%.o: %.cpp $(BUILD)/flags | $(BUILD)/headers-found
 	$(call compile,-Og)
@@ -100,7 +114,7 @@ $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
 
 # ---- Running ----
 
-test: $(BUILD)/tests
+test: $(BUILD)/tests $(MODELS)
 	$(BUILD)/tests $(TEST_OPTIONS)
 
 clean:

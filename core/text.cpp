@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "core/matrix.hpp"
+
 namespace glyphsift {
 namespace {
 
@@ -39,6 +41,24 @@ char32_t take_character(std::string_view& text) {
   if (!is_scalar_value(code) || encoded_length(code) != following + 1) return replacement_character;
   text.remove_prefix(following);
   return code;
+}
+
+/// Insertions, deletions, substitutions and swaps of neighbours that turn one word into the other.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  Matrix<std::size_t> cost(a.size() + 1, b.size() + 1);
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      std::size_t& best = cost(i, j);
+      best = i + j;
+      if (i == 0 || j == 0) continue;
+      const std::size_t substitution = cost(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : 1);
+      best = std::min({cost(i - 1, j) + 1, cost(i, j - 1) + 1, substitution});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        best = std::min(best, cost(i - 2, j - 2) + 1);
+      }
+    }
+  }
+  return cost(a.size(), b.size());
 }
 
 }  // namespace
@@ -97,6 +117,18 @@ std::string lower_case(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
   return result;
+}
+
+std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates) {
+  std::size_t fewest = word.size() / 3 + 1;
+  std::string hint;
+  for (const std::string& candidate : candidates) {
+    const std::size_t slips = edit_distance(lower_case(word), lower_case(candidate));
+    if (slips >= fewest) continue;
+    fewest = slips;
+    hint = concat("; did you mean ", candidate, '?');
+  }
+  return hint;
 }
 
 std::u32string decode_utf8(std::string_view text) {

@@ -49,6 +49,9 @@ std::string_view trim(std::string_view text);
 /// Lowers A to Z and leaves all else alone.
 std::string lower_case(std::string_view text);
 
+/// "; did you mean X?" with the candidate that is fewest typing slips away, if any is close.
+std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates);
+
 /// A byte that is not part of well-formed UTF-8 becomes U+FFFD.
 std::u32string decode_utf8(std::string_view text);
 std::string encode_utf8(std::u32string_view text);

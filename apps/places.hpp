@@ -1,0 +1,20 @@
+// Where the command finds its own files, and where it may write.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/files.hpp"
+
+namespace glyphsift {
+
+/// NAME.safetensors in models/ beside the program, or in ../share/glyphsift/models once installed.
+Path shipped_model(std::string_view name);
+
+/// The user's cache folder for glyphsift. It may not exist yet.
+Path cache_folder();
+
+/// Throws UsageError if `output` is one of the inputs, under any name or link.
+void refuse_to_overwrite(const Path& output, const std::vector<Path>& inputs);
+
+}  // namespace glyphsift
