@@ -16,8 +16,7 @@ double layer_sigma(const Options& options, int layer) {
 }
 
 /// Variances add when one blur follows another.
-Gaussian blur_between(double from, double to) {
-  return Gaussian(std::sqrt(std::max(to * to - from * from, 0.01)));
+Gaussian blur_between(double from, double to) { return Gaussian(std::sqrt(std::max(to * to - from * from, 0.0)));
 }
 
 /// Wide enough for the layers that are described to fall flat, and for the ink's mirror image to

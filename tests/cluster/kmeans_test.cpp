@@ -1,0 +1,160 @@
+#include "cluster/kmeans.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cluster/operations.hpp"
+#include "core/parallel.hpp"
+#include "tests/cluster/partitions.hpp"
+#include "tests/support/support.hpp"
+
+namespace glyphsift::testing {
+namespace {
+
+using namespace cluster;
+
+template <typename T>
+double squared_distance(std::span<const T> point, std::span<const float> centre) {
+  double total = 0;
+  for (std::size_t j = 0; j < point.size(); ++j) total += std::pow(double{centre[j]} - point[j], 2);
+  return total;
+}
+
+/// The most by which a point's labelled centre is farther than its nearest, in squared distance.
+template <typename T>
+double worst_detour(const Matrix<T>& points, const Matrix<float>& centres) {
+  const std::vector<Label> labels = nearest_centres(points, centres);
+  double worst = 0;
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    const double own = squared_distance(points.row(i), centres.row(labels[i]));
+    for (std::size_t c = 0; c < centres.rows(); ++c) {
+      worst = std::max(worst, own - squared_distance(points.row(i), centres.row(c)));
+    }
+  }
+  return worst;
+}
+
+template <typename T>
+Matrix<T> uniform_matrix(std::size_t rows, std::size_t columns, Random& random) {
+  Matrix<T> matrix(rows, columns);
+  for (T& value : matrix.values()) value = static_cast<T>(random.uniform(0, 255.99));
+  return matrix;
+}
+
+/// Point i lies near centre i % groups.
+Matrix<float> blobs(std::size_t count, std::size_t columns, std::size_t groups, Random& random) {
+  const Matrix<float> centres = uniform_matrix<float>(groups, columns, random);
+  Matrix<float> points = random_matrix(count, columns, random);
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j < columns; ++j) points(i, j) += centres(i % groups, j);
+  }
+  return points;
+}
+
+}  // namespace
+
+TEST_CASE("the nearest centre agrees with the naive search") {
+  const std::size_t shapes[][3] = {
+      {1, 1, 1}, {50, 3, 7}, {97, 128, 33}, {49, 301, 5}, {13, 17, 130}};
+  on_each_isa([&] {
+    Random random(1);
+    for (const auto& [count, columns, clusters] : shapes) {
+      Matrix<float> centres = uniform_matrix<float>(clusters, columns, random);
+      Matrix<float> points = uniform_matrix<float>(count, columns, random);
+      CHECK(worst_detour(uniform_matrix<std::uint8_t>(count, columns, random), centres) == 0);
+      CHECK(worst_detour(points, centres) == 0);
+
+      // Far from the origin, |c|^2 / 2 and x . c would cancel.
+      for (float& value : centres.values()) value += 1e6F;
+      for (float& value : points.values()) value += 1e6F;
+      CHECK(worst_detour(points, centres) == 0);
+    }
+  });
+}
+
+TEST_CASE("the lowest index wins a tie, and the brightest bytes do not overflow") {
+  Matrix<float> centres(70, 256, 255);
+  std::fill_n(centres.data(), 3 * 256, 0.0F);
+  Matrix<std::uint8_t> bytes(2, 256, 255);
+  std::fill_n(bytes.data(), 256, 0);
+  on_each_isa([&] {
+    CHECK(nearest_centres(bytes, centres) == std::vector<Label>{0, 3});
+    CHECK(nearest_centres(centres.view().slice(2, 2), centres) == std::vector<Label>{0, 3});
+    parallel_for(2, [&](std::size_t) { CHECK(nearest_centres(bytes, centres)[1] == 3); });
+  });
+}
+
+TEST_CASE("trying seeds agrees with the naive distances") {
+  Random random(2);
+  const Matrix<float> points = random_matrix(1061, 21, random);
+  const std::vector<std::size_t> candidates = {1060, 7, 500};
+  const std::vector<float> nearest(1061, 40);
+  std::vector<double> expected, totals(3);
+  for (std::size_t t = 0; t < 3; ++t) {
+    for (std::size_t i = 0; i < 1061; ++i) {
+      expected.push_back(
+          std::min(40.0, squared_distance(points.row(i), points.row(candidates[t]))));
+      totals[t] += expected.back();
+    }
+  }
+  on_each_isa([&] {
+    std::vector<float> trials(expected.size());
+    const std::vector<double> sums = operations_of(cpu_device())
+                                         .try_seeds({points.data(), nullptr, 21, 1061}, candidates,
+                                                    nearest.data(), trials.data());
+    CHECK(largest_difference(trials, expected) < 1e-4);
+    for (std::size_t t = 0; t < 3; ++t) CHECK(sums[t] == doctest::Approx(totals[t]));
+  });
+}
+
+TEST_CASE("k-means finds planted groups, by way of samples") {
+  Random random(3);
+  const Matrix<float> points = blobs(70001, 9, 40, random);
+  const KMeansResult result = kmeans(points, {.clusters = 40});
+  CHECK(same_groups(result.labels, labels_in_turn(70001, 40)));
+  CHECK(result.inertia / 70001 == doctest::Approx(9).epsilon(0.02));
+  CHECK(result.rounds.front().points < 70001);
+  CHECK(result.rounds.back().points == 70001);
+}
+
+TEST_CASE_TEMPLATE("k-means is consistent, and the same on any threads", T, float, std::uint8_t) {
+  Random random(4);
+  const Matrix<T> points = uniform_matrix<T>(9000, 19, random);
+  KMeansResult alone;
+  with_threads(1, [&] { alone = kmeans(points, {.clusters = 21}); });
+  CHECK(alone.labels == nearest_centres(points, alone.centres));
+  double inertia = 0;
+  for (std::size_t i = 0; i < 9000; ++i) {
+    inertia += squared_distance(points.row(i), std::as_const(alone.centres).row(alone.labels[i]));
+  }
+  CHECK(alone.inertia == doctest::Approx(inertia));
+  for (std::size_t i = 1; i < alone.rounds.size(); ++i) {
+    const KMeansRound &last = alone.rounds[i - 1], &round = alone.rounds[i];
+    CHECK((round.points == last.points ? round.inertia < last.inertia
+                                       : round.changed == round.points));
+  }
+  with_threads(3, [&] {
+    const KMeansResult shared = kmeans(points, {.clusters = 21});
+    CHECK(shared.centres == alone.centres);
+    CHECK(shared.inertia == alone.inertia);
+  });
+  CHECK(kmeans(points, {.clusters = 21, .seed = 1}).centres != alone.centres);
+}
+
+TEST_CASE("k-means copes with fewer different points than clusters") {
+  Matrix<float> points(12, 2, 0.1F);
+  points(5, 0) = 3;
+  const KMeansResult result = kmeans(points, {.clusters = 12});
+  CHECK(result.inertia < 1e-5);
+  CHECK(result.rounds.size() == 1);
+  CHECK(std::count(result.labels.begin(), result.labels.end(), result.labels[5]) == 1);
+}
+
+TEST_CASE("k-means refuses too few points, and points that are not finite") {
+  Matrix<float> points(5, 2);
+  CHECK_THROWS_AS(kmeans(points, {.clusters = 6}), std::invalid_argument);
+  points(3, 1) = NAN;
+  on_each_isa([&] { CHECK_THROWS_AS(kmeans(points, {.clusters = 2}), std::invalid_argument); });
+}
+
+}  // namespace glyphsift::testing
