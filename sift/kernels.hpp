@@ -68,7 +68,7 @@ struct Kernels {
   /// are written in whole vectors.
   void (*blur)(const Plane& source, Taps taps, Box box, float* to, std::ptrdiff_t to_stride);
 
-  /// Lists the pixels of the box where coarse - fine is beyond the threshold and no less extreme
+  /// Lists the pixels of the box where coarse - fine reaches the threshold and no less extreme
   /// than its eight neighbours, as pairs x, y. Returns their number. Those on a perfectly level
   /// ridge, such as the middle of a stem, are left out: they have no position along it.
   int (*find_peaks)(const Plane& fine, const Plane& coarse, Box box, float threshold, int* peaks);

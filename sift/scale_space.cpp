@@ -16,14 +16,15 @@ double layer_sigma(const Options& options, int layer) {
 }
 
 /// Variances add when one blur follows another.
-Gaussian blur_between(double from, double to) { return Gaussian(std::sqrt(std::max(to * to - from * from, 0.0)));
+Gaussian blur_between(double from, double to) {
+  return Gaussian(std::sqrt(std::max(to * to - from * from, 0.0)));
 }
 
 /// Wide enough for the layers that are described to fall flat, and for the ink's mirror image to
 /// stay out of the top one. It is even, so that it is whole in the image before doubling.
 int margin_for(const Options& options) {
-  const double margin = std::max(5 * layer_sigma(options, options.layers),
-                                 border + 2 * layer_sigma(options, options.layers + 2));
+  const double margin = std::max(3.75 * layer_sigma(options, options.layers),
+                                 border + 1.35 * layer_sigma(options, options.layers + 2));
   return 2 * static_cast<int>(std::ceil(margin / 2 - 0.01));
 }
 

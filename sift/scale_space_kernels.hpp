@@ -47,81 +47,86 @@ GLYPHSIFT_INLINE int mirrored(int index, int size) {
   return index;
 }
 
-/// Rows that are blurred together. Going down, they share their loads, which takes three
-/// registers a row.
+/// Rows that are blurred together. Filtering down takes three registers for each.
 constexpr int blur_rows = registers / 4;
 
-/// sums[r] = the filter applied to sample(r, -radius) ... sample(r, radius). With a known Radius
-/// the loop is unrolled, and the compiler loads only once what several rows share.
-template <int Radius, typename Sample>
-GLYPHSIFT_INLINE void filter(Taps taps, Floats (&sums)[blur_rows], const Sample& sample) {
-  const auto add_pair = [&](int k) {
-    GLYPHSIFT_UNROLL
-    for (int r = 0; r < blur_rows; ++r) sums[r] += taps.weights[k] * (sample(r, -k) + sample(r, k));
-  };
+/// Room on either side of a line, for the columns that a filter reaches.
+constexpr int apron = most_radius + 2 * widest_vector;
+using Line = float[apron + most_blur_width + apron];
+
+/// Filters rows[0] to rows[blur_rows - 1] at column x. The rows that lie k above them are those
+/// that lay k - 1 above, moved by one, so a step loads just one new row on each side.
+GLYPHSIFT_INLINE void filter_down(Taps taps, const float* const* rows, int x, Line* lines,
+                                  int place) {
+  Floats above[blur_rows], below[blur_rows], sums[blur_rows];
   GLYPHSIFT_UNROLL
-  for (int r = 0; r < blur_rows; ++r) sums[r] = taps.weights[0] * sample(r, 0);
-  if constexpr (Radius > 0) {
+  for (int r = 0; r < blur_rows; ++r) {
+    above[r] = below[r] = load(rows[r] + x);
+    sums[r] = taps.weights[0] * above[r];
+  }
+  for (int k = 1; k <= taps.radius; ++k) {
     GLYPHSIFT_UNROLL
-    for (int k = 1; k <= Radius; ++k) add_pair(k);
-  } else {
-    for (int k = 1; k <= taps.radius; ++k) add_pair(k);
+    for (int r = 1; r < blur_rows; ++r) {
+      above[blur_rows - r] = above[blur_rows - r - 1];
+      below[r - 1] = below[r];
+    }
+    above[0] = load(rows[-k] + x);
+    below[blur_rows - 1] = load(rows[blur_rows - 1 + k] + x);
+    GLYPHSIFT_UNROLL
+    for (int r = 0; r < blur_rows; ++r) sums[r] += taps.weights[k] * (above[r] + below[r]);
+  }
+  GLYPHSIFT_UNROLL
+  for (int r = 0; r < blur_rows; ++r) store(lines[r] + place, sums[r]);
+}
+
+/// Filters every line at `place`, and writes the first `count` of them.
+GLYPHSIFT_INLINE void filter_across(Taps taps, const Line* lines, int place, int count, float* to,
+                                    std::ptrdiff_t to_stride) {
+  Floats sums[blur_rows];
+  GLYPHSIFT_UNROLL
+  for (int r = 0; r < blur_rows; ++r) sums[r] = taps.weights[0] * load(lines[r] + place);
+  for (int k = 1; k <= taps.radius; ++k) {
+    GLYPHSIFT_UNROLL
+    for (int r = 0; r < blur_rows; ++r) {
+      sums[r] += taps.weights[k] * (load(lines[r] + place - k) + load(lines[r] + place + k));
+    }
+  }
+  GLYPHSIFT_UNROLL
+  for (int r = 0; r < blur_rows; ++r) {
+    if (r < count) store(to + r * to_stride, sums[r]);
   }
 }
 
-/// A few rows at a time are filtered downwards into `lines`, and from there across. Radius 0
-/// stands for any radius.
-template <int Radius>
-void blur_with(const Plane source, Taps taps, Box box, float* to, std::ptrdiff_t to_stride) {
-  constexpr int apron = ((Radius > 0 ? Radius : most_radius) / lanes + 2) * lanes;
-  alignas(64) float lines[blur_rows][apron + most_blur_width + apron + lanes];
-  const float* rows[2 * apron + blur_rows];
-  const int radius = Radius > 0 ? Radius : taps.radius;
+/// A few rows at a time are filtered downwards into lines that stay in the cache, and then across.
+inline void blur(const Plane& source, Taps taps, Box box, float* to, std::ptrdiff_t to_stride) {
+  alignas(64) Line lines[blur_rows];
+  const float* rows[2 * most_radius + blur_rows];
+  const int radius = taps.radius, width = source.width;
   const int shift = apron - box.left / lanes * lanes;  // From a column to its place in a line.
   const int first = max(box.left - radius, 0) / lanes * lanes;
-  const int last = min(box.right + radius, source.width);
-  Floats sums[blur_rows];
+  const int last = min(box.right + radius, width);
 
   // The last vector of a row reads past the columns that count.
-  for (auto& line : lines) store(line + shift + box.right + radius, Floats{});
+  for (Line& line : lines) store(line + shift + box.right + radius, Floats{});
 
   for (int y = box.top; y < box.bottom; y += blur_rows) {
     for (int i = 0; i < 2 * radius + blur_rows; ++i) {
       rows[i] = row_of(source, mirrored(y - radius + i, source.height));
     }
-    for (int x = first; x < last; x += lanes) {
-      filter<Radius>(taps, sums, [&](int r, int k) { return load(rows[radius + r + k] + x); });
-      GLYPHSIFT_UNROLL
-      for (int r = 0; r < blur_rows; ++r) store(lines[r] + shift + x, sums[r]);
-    }
+    for (int x = first; x < last; x += lanes) filter_down(taps, rows + radius, x, lines, shift + x);
 
     const auto reflect = [&](int x) {
-      const int inside = mirrored(x, source.width);
-      for (auto& line : lines) line[shift + x] = line[shift + inside];
+      const int inside = mirrored(x, width);
+      for (Line& line : lines) line[shift + x] = line[shift + inside];
     };
     for (int x = box.left - radius; x < 0; ++x) reflect(x);
-    for (int x = source.width; x < box.right + radius; ++x) reflect(x);
+    for (int x = width; x < box.right + radius; ++x) reflect(x);
 
     for (int x = box.left; x < box.right; x += lanes) {
-      filter<Radius>(taps, sums, [&](int r, int k) { return load(lines[r] + shift + x + k); });
-      float* corner = to + (y - box.top) * to_stride + (x - box.left);
-      GLYPHSIFT_UNROLL
-      for (int r = 0; r < blur_rows; ++r) {
-        if (y + r < box.bottom) store(corner + r * to_stride, sums[r]);
-      }
+      filter_across(taps, lines, shift + x, box.bottom - y,
+                    to + (y - box.top) * to_stride + (x - box.left), to_stride);
     }
   }
-}
-
-inline void blur(const Plane& source, Taps taps, Box box, float* to, std::ptrdiff_t to_stride) {
-  // The radii of the default options. Plain arrays would only take long to compile.
-  if constexpr (isa != Isa::plain) {
-    if (taps.radius == 5) return blur_with<5>(source, taps, box, to, to_stride);
-    if (taps.radius == 6) return blur_with<6>(source, taps, box, to, to_stride);
-    if (taps.radius == 8) return blur_with<8>(source, taps, box, to, to_stride);
-    if (taps.radius == 10) return blur_with<10>(source, taps, box, to, to_stride);
-  }
-  blur_with<0>(source, taps, box, to, to_stride);
 }
 
 // ---- Searching ----
@@ -145,19 +150,18 @@ inline int find_peaks(const Plane& fine, const Plane& coarse, Box box, float thr
   };
   int count = 0;
   for (int x = box.left; x < box.right; x += lanes) {
-    const Floats limit =
-        select(lane_numbers() + x < splat(box.right), splat(threshold), splat(1e30F));
+    const unsigned inside = lane_bits(lane_numbers() + x < splat(box.right));
     Triple above = triple(x, box.top - 1), here = triple(x, box.top);
     for (int y = box.top; y < box.bottom; ++y) {
       const Triple below = triple(x, y + 1);
-      const Floats value = here.centre;
-      const Floats greatest = max(max(above.greatest, below.greatest), here.greatest);
-      const Floats least = min(min(above.least, below.least), here.least);
-      const Ints extreme = value == select(value > Floats{}, greatest, least);
-      const Ints level = (above.centre == below.centre) & (above.centre == value);
-      const Ints found = extreme & (abs(value) > limit) & ~level;
-      if (any(found)) {
-        unsigned bits = lane_bits(found & (here.greatest != here.least));
+      const Floats value = here.centre, limit = splat(threshold);
+      const Floats greatest = max(max(above.greatest, here.greatest), max(below.greatest, limit));
+      const Floats least = min(min(above.least, here.least), min(below.least, -limit));
+      unsigned bits = inside & (lane_bits(value >= greatest) | lane_bits(value <= least));
+      if (bits != 0) {
+        const Ints level =
+            ((above.centre == value) & (below.centre == value)) | (here.greatest == here.least);
+        bits &= ~lane_bits(level);
         for (int column = x; bits != 0; ++column, bits >>= 1) {
           peaks[2 * count] = column;
           peaks[2 * count + 1] = y;

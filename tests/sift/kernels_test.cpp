@@ -168,7 +168,7 @@ TEST_CASE("peaks are the differences that no neighbour exceeds, unless on a leve
   for (int y = 2; y < 27; ++y) {
     for (int x = 3; x < 50; ++x) {
       const int value = at(x, y);
-      bool peak = std::abs(value) > 100 && (at(x, y - 1) != value || at(x, y + 1) != value) &&
+      bool peak = std::abs(value) >= 100 && (at(x, y - 1) != value || at(x, y + 1) != value) &&
                   (at(x - 1, y) != value || at(x + 1, y) != value);
       for (int i = 0; i < 9; ++i) peak &= value * (value - at(x - 1 + i % 3, y - 1 + i / 3)) >= 0;
       if (peak) expected.emplace(x, y);
