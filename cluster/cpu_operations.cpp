@@ -9,17 +9,6 @@
 namespace glyphsift::cluster {
 namespace {
 
-/// Points between two updates of the totals: few enough to be still in the last-level cache.
-constexpr std::size_t block_points = 1 << 16;
-
-void copy_point(const Points& points, std::size_t i, float* to) {
-  if (points.bytes == nullptr) {
-    std::copy_n(points.floats + offset_of(points, i), points.columns, to);
-  } else {
-    std::copy_n(points.bytes + offset_of(points, i), points.columns, to);
-  }
-}
-
 struct Move {
   std::size_t point;
   Label from, to;
@@ -29,25 +18,22 @@ struct Move {
 /// the same order on any number of threads.
 void apply(std::span<const Move> moves, const Points& points, std::size_t clusters,
            Membership members) {
-  const auto& kernel = kernels<Kernels>();
   const std::size_t threads = moves.size() < 2048 ? 1 : thread_count();
   parallel_chunks(clusters, divide_rounding_up(clusters, threads), [&](auto begin, auto end) {
     std::vector<std::int64_t> gained(end - begin);  // Apart from the other threads' cache lines.
-    const auto add = [&](std::size_t point, Label label, int sign) {
-      const auto cluster = static_cast<std::size_t>(label);
-      if (label == no_label || cluster < begin || cluster >= end) return;
-      gained[cluster - begin] += sign;
-      double* sums = members.sums + cluster * points.columns;
-      if (points.bytes == nullptr) {
-        kernel.add_floats(points.floats + offset_of(points, point), points.columns, sign, sums);
-      } else {
-        kernel.add_bytes(points.bytes + offset_of(points, point), points.columns, sign, sums);
+    with_table(points, [&](const auto* table, const auto& kernel) {
+      const auto add = [&](std::size_t point, Label label, int sign) {
+        const auto cluster = static_cast<std::size_t>(label);
+        if (label == no_label || cluster < begin || cluster >= end) return;
+        gained[cluster - begin] += sign;
+        kernel.add(table + offset_of(points, point), points.columns, sign,
+                   members.sums + cluster * points.columns);
+      };
+      for (const Move& move : moves) {
+        add(move.point, move.from, -1);
+        add(move.point, move.to, 1);
       }
-    };
-    for (const Move& move : moves) {
-      add(move.point, move.from, -1);
-      add(move.point, move.to, 1);
-    }
+    });
     for (std::size_t c = begin; c < end; ++c) members.counts[c] += gained[c - begin];
   });
 }
@@ -55,21 +41,25 @@ void apply(std::span<const Move> moves, const Points& points, std::size_t cluste
 class CpuOperations final : public Operations {
  public:
   void gather(const Points& points, float* to) const override {
-    for (std::size_t i = 0; i < points.count; ++i) copy_point(points, i, to + i * points.columns);
+    with_table(points, [&](const auto* table, const auto& /*kernel*/) {
+      for (std::size_t i = 0; i < points.count; ++i) {
+        std::copy_n(table + offset_of(points, i), points.columns, to + i * points.columns);
+      }
+    });
   }
 
   std::vector<double> try_seeds(const Points& points, std::span<const std::size_t> candidates,
                                 const float* nearest, float* trials) const override {
     // A tile of points stays in the first-level cache for all the candidates.
     constexpr std::size_t chunk = 1024, tile = 32;
-    const auto squared_distances = kernels<Kernels>().squared_distances;
+    const auto squared_distances = kernels<Kernels>().floats.squared_distances;
     const std::size_t columns = points.columns;
     Matrix<double> sums(candidates.size(), divide_rounding_up(points.count, chunk));
     parallel_chunks(points.count, chunk, [&](std::size_t begin, std::size_t end) {
       for (std::size_t first = begin; first < end; first += tile) {
         for (std::size_t t = 0; t < candidates.size(); ++t) {
-          squared_distances(points.floats + first * columns, std::min(tile, end - first), columns,
-                            points.floats + candidates[t] * columns,
+          squared_distances(points.floats + first * columns, nullptr, std::min(tile, end - first),
+                            columns, points.floats + candidates[t] * columns,
                             trials + t * points.count + first);
         }
       }
@@ -94,13 +84,16 @@ class CpuOperations final : public Operations {
   }
 
   KMeansRound assign(const Points& points, Centres centres, Membership members) const override {
-    const Search search(points, centres);
+    const Search search(points, {centres.values, centres.count, points.columns});
+    // Enough points at a time to fill each cluster's tiles, but few enough to stay in the cache.
+    const std::size_t block = std::max<std::size_t>(1 << 16, 256 * centres.count);
     KMeansRound round{points.count};
-    std::vector<Label> labels(std::min(block_points, points.count));
+    std::vector<Label> labels;
     std::vector<Move> moves;
-    for (std::size_t first = 0; first < points.count; first += block_points) {
-      const std::size_t count = std::min(block_points, points.count - first);
-      round.inertia += search.label(first, count, labels.data());
+    for (std::size_t first = 0; first < points.count; first += block) {
+      const std::size_t count = std::min(block, points.count - first);
+      labels.assign(members.labels + first, members.labels + first + count);
+      round.inertia += search.relabel(first, labels);
       moves.clear();
       for (std::size_t i = 0; i < count; ++i) {
         Label& label = members.labels[first + i];
@@ -115,14 +108,13 @@ class CpuOperations final : public Operations {
 
   std::vector<std::size_t> farthest(const Points& points, Centres centres, const Label* labels,
                                     std::size_t count) const override {
-    const auto squared_distances = kernels<Kernels>().squared_distances;
     std::vector<std::pair<float, std::size_t>> kept;  // Negated distances, in order.
-    std::vector<float> point(points.columns);
     for (std::size_t i = 0; i < points.count; ++i) {
-      copy_point(points, i, point.data());
       float distance = 0;
-      squared_distances(point.data(), 1, points.columns,
-                        centres.values + labels[i] * points.columns, &distance);
+      with_table(points, [&](const auto* table, const auto& kernel) {
+        kernel.squared_distances(table + offset_of(points, i), nullptr, 1, points.columns,
+                                 centres.values + labels[i] * points.columns, &distance);
+      });
       const std::pair entry(-distance, i);
       if (distance == 0 || (kept.size() == count && entry > kept.back())) continue;
       kept.insert(std::upper_bound(kept.begin(), kept.end(), entry), entry);

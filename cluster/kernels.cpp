@@ -12,121 +12,113 @@ using namespace simd;
 
 // ---- Nearest centres ----
 
-// A tile of scores is summed in registers, as in the matrix product of core/kernels.cpp.
-constexpr int tile_rows = registers == 32 ? 12 : 6;
+// Each lane works on a point of its own, so any list of centres can be tried, and the minimum is
+// taken lane by lane. Scores are summed in registers, as in the matrix product of core/kernels.cpp.
+constexpr int tile_centres = 6;
 constexpr int tile_vectors = 2;
-constexpr int panel_width = tile_vectors * lanes;
-static_assert(search_rows % tile_rows == 0);
+constexpr int tile_points = tile_vectors * lanes;
+static_assert(tile_points <= widest_tile);
 
 GLYPHSIFT_INLINE Floats product(Floats a, Floats b) { return a * b; }
 GLYPHSIFT_INLINE Ints product(Ints a, Ints b) { return multiply_pairs(a, b); }
 
-/// One point's lowest score so far in each lane, and the first centre of the vector that had it.
-template <typename Vector>
-struct Best {
-  Vector scores;
-  Ints firsts;
-};
-
-template <typename Vector, typename Element, typename Score>
-void search_tile(const Panels<Element, Score>& centres, std::size_t panel, const Element* rows,
-                 Best<Vector>* best) {
-  constexpr std::size_t per_word = 4 / sizeof(Element);
-  const std::size_t length = centres.words * per_word;
-  const Element* values = centres.values + panel * length * panel_width;
-  Vector scores[tile_rows][tile_vectors];
-  for (auto& row : scores) {
-    for (int v = 0; v < tile_vectors; ++v) {
-      row[v] = load_as<Vector>(centres.offsets + panel * panel_width + v * lanes);
+/// Copies each 4 bytes of every point to its lane of a row of the scratch; rows lie `step` apart.
+/// Lanes beyond the last point repeat it.
+template <typename T>
+GLYPHSIFT_INLINE void transpose(const T* table, const Tile& tile, std::size_t columns,
+                                std::size_t step) {
+  const std::size_t bytes = columns * sizeof(T);
+  for (std::size_t i = 0; i < tile_points; ++i) {
+    const auto* from = reinterpret_cast<const char*>(table + tile.starts[min(i, tile.points - 1)]);
+    std::int32_t* to = tile.scratch + i;
+    std::size_t done = 0;
+    for (; done + 16 <= bytes; done += 16, to += 4 * step) {
+      for (std::size_t k = 0; k < 4; ++k) to[k * step] = load_as<std::int32_t>(from + done + 4 * k);
+    }
+    for (; done < bytes; done += 4, to += step) {
+      *to = 0;
+      std::memcpy(to, from + done, min<std::size_t>(4, bytes - done));
     }
   }
-  for (std::size_t k = 0; k < length; k += per_word) {
+}
+
+/// The scratch holds the points as words. Returns the sum of their squared distances.
+template <typename Vector, typename Score>
+double search(const Codebook& centres, const Tile& tile, Score worst, std::int32_t* labels) {
+  Vector best[tile_vectors] = {splat(worst), splat(worst)};
+  Ints winners[tile_vectors] = {};
+  for (std::size_t first = 0; first < tile.candidate_count; first += tile_centres) {
+    std::int32_t names[tile_centres];
+    const std::int32_t* rows[tile_centres];
+    Vector scores[tile_centres][tile_vectors];
     GLYPHSIFT_UNROLL
-    for (int r = 0; r < tile_rows; ++r) {
-      const Vector word = splat(load_as<Score>(rows + r * length + k));
+    for (int c = 0; c < tile_centres; ++c) {
+      names[c] = tile.candidates[min(first + c, tile.candidate_count - 1)];
+      rows[c] = centres.values + names[c] * centres.words;
+      for (Vector& score : scores[c]) score = splat(load_as<Score>(centres.offsets + names[c]));
+    }
+    for (std::size_t k = 0; k < centres.words; ++k) {
+      GLYPHSIFT_UNROLL
+      for (int c = 0; c < tile_centres; ++c) {
+        const Vector word = splat(load_as<Score>(rows[c] + k));
+        GLYPHSIFT_UNROLL
+        for (int v = 0; v < tile_vectors; ++v) {
+          scores[c][v] +=
+              product(word, load_as<Vector>(tile.scratch + k * tile_points + v * lanes));
+        }
+      }
+    }
+    GLYPHSIFT_UNROLL
+    for (int c = 0; c < tile_centres; ++c) {
       GLYPHSIFT_UNROLL
       for (int v = 0; v < tile_vectors; ++v) {
-        scores[r][v] +=
-            product(word, load_as<Vector>(values + k * panel_width + v * lanes * per_word));
+        winners[v] = select(scores[c][v] < best[v], splat(names[c]), winners[v]);
+        best[v] = min(scores[c][v], best[v]);
       }
     }
   }
-  GLYPHSIFT_UNROLL
-  for (int r = 0; r < tile_rows; ++r) {
-    GLYPHSIFT_UNROLL
+
+  // |x - c|^2 = |x|^2 + 2 score.
+  Vector squares[tile_vectors] = {};
+  for (std::size_t k = 0; k < centres.words; ++k) {
     for (int v = 0; v < tile_vectors; ++v) {
-      const Ints first = splat(static_cast<std::int32_t>(panel * panel_width + v * lanes));
-      best[r].firsts = select(scores[r][v] < best[r].scores, first, best[r].firsts);
-      best[r].scores = min(scores[r][v], best[r].scores);
-    }
-  }
-}
-
-template <typename Scalar, typename Vector>
-GLYPHSIFT_INLINE Scalar least_lane(Vector vector) {
-  Scalar values[lanes];
-  store(values, vector);
-  GLYPHSIFT_UNROLL
-  for (int half = lanes / 2; half > 0; half /= 2) {
-    GLYPHSIFT_KEEP_LOOP
-    for (int i = 0; i < half; ++i) values[i] = min(values[i], values[i + half]);
-  }
-  return values[0];
-}
-
-/// `rows` are the points as words, and `squares` their squared lengths.
-template <typename Vector, typename Element, typename Score>
-double search(const Panels<Element, Score>& centres, const Element* rows, const double* squares,
-              std::size_t count, Score worst, std::int32_t* labels) {
-  const std::size_t length = centres.words * (4 / sizeof(Element));
-  Best<Vector> best[search_rows];
-  for (auto& each : best) each = {splat(worst), Ints{}};
-  for (std::size_t panel = 0; panel < centres.panels; ++panel) {
-    for (std::size_t i = 0; i < count; i += tile_rows) {
-      search_tile(centres, panel, rows + i * length, best + i);
+      const auto word = load_as<Vector>(tile.scratch + k * tile_points + v * lanes);
+      squares[v] += product(word, word);
     }
   }
   const double unit = 2 / centres.scale;
   double inertia = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto score = least_lane<Score>(best[i].scores);
-    // Written so that a point that is not finite still gets a label that exists.
-    const Ints beaten = best[i].scores > splat(score);
-    labels[i] =
-        least_lane<std::int32_t>(select(beaten, splat(INT32_MAX), best[i].firsts + lane_numbers()));
-    inertia += max(0.0, squares[i] + unit * score);
+  for (std::size_t i = 0; i < tile.points; ++i) {
+    labels[i] = winners[i / lanes][i % lanes];
+    inertia += max(0.0, squares[i / lanes][i % lanes] + unit * best[i / lanes][i % lanes]);
   }
   return inertia;
 }
 
-double search_floats(const FloatPanels& centres, const float* const* points, std::size_t count,
-                     float* scratch, std::int32_t* labels) {
-  const std::size_t columns = centres.columns;
-  double squares[search_rows];
-  for (std::size_t i = 0; i < count; ++i) {
-    Floats square{};
-    for (std::size_t j = 0; j < columns; j += lanes) {
-      const Floats part = load(points[i] + j, columns - j) - load(centres.origin + j, columns - j);
-      store(scratch + i * columns + j, part, columns - j);
-      square += part * part;
+double search_floats(const Codebook& centres, const float* table, const Tile& tile,
+                     std::int32_t* labels) {
+  transpose(table, tile, centres.columns, tile_points);
+  for (std::size_t k = 0; k < centres.words; ++k) {
+    for (int v = 0; v < tile_vectors; ++v) {
+      std::int32_t* word = tile.scratch + k * tile_points + v * lanes;
+      store(word, bits_as<Ints>(load_as<Floats>(word) - centres.origin[k]));
     }
-    squares[i] = sum(square);
   }
-  return search<Floats>(centres, scratch, squares, count, HUGE_VALF, labels);
+  return search<Floats>(centres, tile, HUGE_VALF, labels);
 }
 
-double search_bytes(const IntegerPanels& centres, const std::uint8_t* const* points,
-                    std::size_t count, std::int16_t* scratch, std::int32_t* labels) {
-  double squares[search_rows];
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint8_t* __restrict point = points[i];
-    std::int16_t* __restrict wide = scratch + i * 2 * centres.words;
-    std::int32_t square = 0;
-    for (std::size_t j = 0; j < centres.columns; ++j) wide[j] = point[j];
-    for (std::size_t j = 0; j < centres.columns; ++j) square += wide[j] * wide[j];
-    squares[i] = square;
+double search_bytes(const Codebook& centres, const std::uint8_t* table, const Tile& tile,
+                    std::int32_t* labels) {
+  transpose(table, tile, centres.columns, 2 * tile_points);
+  for (std::size_t k = 0; k < centres.words; k += 2) {
+    for (int v = 0; v < tile_vectors; ++v) {
+      std::int32_t* word = tile.scratch + k * tile_points + v * lanes;
+      const auto four = load_as<Ints>(word);
+      store(word, four & 0x00FF00FF);
+      store(word + tile_points, (four >> 8) & 0x00FF00FF);
+    }
   }
-  return search<Ints>(centres, scratch, squares, count, INT32_MAX, labels);
+  return search<Ints>(centres, tile, INT32_MAX, labels);
 }
 
 template <typename T>
@@ -137,31 +129,32 @@ void add_point(const T* __restrict point, std::size_t columns, double sign,
 
 // ---- Distances ----
 
-/// Several rows at a time, so that no sum waits for the last.
-template <int Rows>
-GLYPHSIFT_INLINE void distances_of(const float* rows, std::size_t columns, const float* other,
-                                   float* distances) {
-  Floats squares[Rows] = {};
-  const auto add = [&](std::size_t j, std::size_t count) {
-    const Floats part = load(other + j, count);
-    GLYPHSIFT_UNROLL
-    for (int r = 0; r < Rows; ++r) {
-      const Floats difference = load(rows + r * columns + j, count) - part;
-      squares[r] += difference * difference;
+// Several rows at a time, so that no sum waits for the last.
+template <typename T>
+void squared_distances(const T* table, const std::size_t* starts, std::size_t count,
+                       std::size_t columns, const float* other, float* distances) {
+  constexpr int together = 8;
+  for (std::size_t first = 0; first < count; first += together) {
+    const T* rows[together];
+    for (int r = 0; r < together; ++r) {
+      const std::size_t i = min(first + r, count - 1);
+      rows[r] = table + (starts == nullptr ? i * columns : starts[i]);
     }
-  };
-  std::size_t j = 0;
-  for (; j + lanes <= columns; j += lanes) add(j, lanes);
-  if (j < columns) add(j, columns - j);
-  GLYPHSIFT_UNROLL
-  for (int r = 0; r < Rows; ++r) distances[r] = sum(squares[r]);
-}
-
-void squared_distances(const float* rows, std::size_t count, std::size_t columns,
-                       const float* other, float* distances) {
-  std::size_t i = 0;
-  for (; i + 8 <= count; i += 8) distances_of<8>(rows + i * columns, columns, other, distances + i);
-  for (; i < count; ++i) distances_of<1>(rows + i * columns, columns, other, distances + i);
+    Floats squares[together] = {};
+    const auto add = [&](std::size_t j, std::size_t left) {
+      const Floats part = load(other + j, left);
+      GLYPHSIFT_UNROLL
+      for (int r = 0; r < together; ++r) {
+        const Floats difference = load(rows[r] + j, left) - part;
+        squares[r] += difference * difference;
+      }
+    };
+    std::size_t j = 0;
+    for (; j + lanes <= columns; j += lanes) add(j, lanes);
+    if (j < columns) add(j, columns - j);
+    GLYPHSIFT_UNROLL
+    for (int r = 0; r < together; ++r) distances[min(first + r, count - 1)] = sum(squares[r]);
+  }
 }
 
 // ---- t-SNE ----
@@ -210,8 +203,11 @@ template <>
 const cluster::Kernels& compiled_for<cluster::Kernels, simd::isa>() {
   using namespace cluster;
   static constexpr Kernels table = {
-      panel_width,       search_floats,   search_bytes, add_point<float>, add_point<std::uint8_t>,
-      squared_distances, gaussian_shares, forces};
+      tile_points,
+      {search_floats, squared_distances<float>, add_point<float>},
+      {search_bytes, squared_distances<std::uint8_t>, add_point<std::uint8_t>},
+      gaussian_shares,
+      forces};
   return table;
 }
 

@@ -7,7 +7,6 @@
 
 #include "cluster/linear_algebra.hpp"
 #include "cluster/operations.hpp"
-#include "cluster/search.hpp"
 #include "core/random.hpp"
 
 namespace glyphsift::cluster {

@@ -21,6 +21,13 @@ struct Points {
   const std::size_t* rows = nullptr;  ///< Point i is row rows[i] of the table, or else row i.
 };
 
+inline Points points_of(const float* table, std::size_t count, std::size_t columns) {
+  return {table, nullptr, columns, count};
+}
+inline Points points_of(const std::uint8_t* table, std::size_t count, std::size_t columns) {
+  return {nullptr, table, columns, count};
+}
+
 /// Which point belongs to which cluster. Few points change sides in a round, so the totals are
 /// kept up to date instead of being formed anew.
 struct Membership {

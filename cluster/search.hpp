@@ -1,21 +1,27 @@
 // The CPU's search for nearest centres. Only this module uses it.
+//
+// A point that is r from its last centre a cannot be nearer to any centre that is more than 2 r
+// from a (Elkan, "Using the triangle inequality to accelerate k-means", 2003). So points are
+// grouped by their last label and sorted by r, and each tile of them tries only the centres within
+// its reach. This changes no label, and stores nothing between rounds.
 #pragma once
 
 #include "cluster/kernels.hpp"
 #include "cluster/operations.hpp"
+#include "core/isa.hpp"
 
 namespace glyphsift::cluster {
-
-inline Points points_of(const float* table, std::size_t count, std::size_t columns) {
-  return {table, nullptr, columns, count};
-}
-inline Points points_of(const std::uint8_t* table, std::size_t count, std::size_t columns) {
-  return {nullptr, table, columns, count};
-}
 
 /// Where point i starts in its table.
 inline std::size_t offset_of(const Points& points, std::size_t i) {
   return (points.rows == nullptr ? i : points.rows[i]) * points.columns;
+}
+
+/// Calls body(table, kernels) with the type that the points have.
+template <typename Body>
+auto with_table(const Points& points, const Body& body) {
+  const Kernels& all = kernels<Kernels>();
+  return points.bytes == nullptr ? body(points.floats, all.floats) : body(points.bytes, all.bytes);
 }
 
 /// Centres that are packed once, for any number of searches.
@@ -24,21 +30,24 @@ inline std::size_t offset_of(const Points& points, std::size_t i) {
 /// and up to 128 columns is a grid of 1/128. Scores are then exact integers on every CPU.
 class Search {
  public:
-  Search(const Points& points, Centres centres);
+  Search(const Points& points, MatrixView<float> centres);
 
-  /// Labels `count` points from `first` on, on all threads. Returns their inertia.
-  double label(std::size_t first, std::size_t count, Label* labels) const;
+  /// Improves labels[i] of point first + i, on all threads. Those that come as no_label try every
+  /// centre. Returns the inertia.
+  double relabel(std::size_t first, std::span<Label> labels) const;
 
  private:
-  void pack_floats(MatrixView<float> centres);
-  void pack_integers(MatrixView<float> centres);
+  void pack_floats();
+  void pack_integers();
+  double relabel_group(std::size_t first, std::span<const std::uint32_t> members,
+                       std::span<Label> labels) const;
 
-  const Kernels& kernel_;
   Points points_;
+  MatrixView<float> centres_;
   std::vector<float> origin_;
-  Buffer<std::byte> values_, offsets_;
-  FloatPanels floats_;
-  IntegerPanels integers_;
+  std::vector<std::int32_t> values_, offsets_;
+  Codebook codebook_;
+  float slack_ = 0;  ///< The most that rounding the centres can add to a distance.
 };
 
 }  // namespace glyphsift::cluster

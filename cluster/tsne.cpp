@@ -46,8 +46,8 @@ Matrix<float> affinities_of(MatrixView<float> points, double perplexity) {
   Matrix<float> p(count, padded(count));
   parallel_for(count, [&](std::size_t i) {
     std::vector<float> distances(count);
-    kernels<Kernels>().squared_distances(points.data(), count, points.columns(),
-                                         points.row(i).data(), distances.data());
+    kernels<Kernels>().floats.squared_distances(points.data(), nullptr, count, points.columns(),
+                                                points.row(i).data(), distances.data());
     // The point is no neighbour of its own: the last one takes its place for the fit.
     distances[i] = distances.back();
     fit_gaussian({distances.data(), count - 1}, std::log(perplexity), p.row(i).data());
