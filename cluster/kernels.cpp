@@ -22,23 +22,28 @@ static_assert(tile_points <= widest_tile);
 GLYPHSIFT_INLINE Floats product(Floats a, Floats b) { return a * b; }
 GLYPHSIFT_INLINE Ints product(Ints a, Ints b) { return multiply_pairs(a, b); }
 
-/// Copies each 4 bytes of every point to its lane of a row of the scratch; rows lie `step` apart.
-/// Lanes beyond the last point repeat it.
-template <typename T>
-GLYPHSIFT_INLINE void transpose(const T* table, const Tile& tile, std::size_t columns,
-                                std::size_t step) {
+/// Calls take(k, place in a row of the scratch, vector) with bytes 4 k to 4 k + 3 of each point in
+/// its lane. Lanes beyond the last point repeat it, and bytes beyond a point's end are 0.
+template <typename T, typename Take>
+GLYPHSIFT_INLINE void transpose(const T* table, const Tile& tile, std::size_t columns, Take take) {
   const std::size_t bytes = columns * sizeof(T);
-  for (std::size_t i = 0; i < tile_points; ++i) {
-    const auto* from = reinterpret_cast<const char*>(table + tile.starts[min(i, tile.points - 1)]);
-    std::int32_t* to = tile.scratch + i;
-    std::size_t done = 0;
-    for (; done + 16 <= bytes; done += 16, to += 4 * step) {
-      for (std::size_t k = 0; k < 4; ++k) to[k * step] = load_as<std::int32_t>(from + done + 4 * k);
+  for (std::size_t place = 0; place < tile_points; place += lanes) {
+    const char* rows[lanes];
+    for (std::size_t i = 0; i < lanes; ++i) {
+      rows[i] = reinterpret_cast<const char*>(table + tile.starts[min(place + i, tile.points - 1)]);
     }
-    for (; done < bytes; done += 4, to += step) {
-      *to = 0;
-      std::memcpy(to, from + done, min<std::size_t>(4, bytes - done));
-    }
+    const auto gather = [&](std::size_t k, std::size_t length) {
+      Ints words{};
+      GLYPHSIFT_UNROLL
+      for (int i = 0; i < lanes; ++i) {
+        std::int32_t word = 0;
+        std::memcpy(&word, rows[i] + 4 * k, length);
+        words[i] = word;
+      }
+      take(k, place, words);
+    };
+    for (std::size_t k = 0; k < bytes / 4; ++k) gather(k, 4);
+    if (bytes % 4 != 0) gather(bytes / 4, bytes % 4);
   }
 }
 
@@ -97,27 +102,21 @@ double search(const Codebook& centres, const Tile& tile, Score worst, std::int32
 
 double search_floats(const Codebook& centres, const float* table, const Tile& tile,
                      std::int32_t* labels) {
-  transpose(table, tile, centres.columns, tile_points);
-  for (std::size_t k = 0; k < centres.words; ++k) {
-    for (int v = 0; v < tile_vectors; ++v) {
-      std::int32_t* word = tile.scratch + k * tile_points + v * lanes;
-      store(word, bits_as<Ints>(load_as<Floats>(word) - centres.origin[k]));
-    }
-  }
+  std::int32_t* scratch = tile.scratch;
+  const float* origin = centres.origin;
+  transpose(table, tile, centres.columns, [=](std::size_t k, std::size_t place, Ints words) {
+    store(scratch + k * tile_points + place, bits_as<Ints>(bits_as<Floats>(words) - origin[k]));
+  });
   return search<Floats>(centres, tile, HUGE_VALF, labels);
 }
 
 double search_bytes(const Codebook& centres, const std::uint8_t* table, const Tile& tile,
                     std::int32_t* labels) {
-  transpose(table, tile, centres.columns, 2 * tile_points);
-  for (std::size_t k = 0; k < centres.words; k += 2) {
-    for (int v = 0; v < tile_vectors; ++v) {
-      std::int32_t* word = tile.scratch + k * tile_points + v * lanes;
-      const auto four = load_as<Ints>(word);
-      store(word, four & 0x00FF00FF);
-      store(word + tile_points, (four >> 8) & 0x00FF00FF);
-    }
-  }
+  std::int32_t* scratch = tile.scratch;
+  transpose(table, tile, centres.columns, [=](std::size_t k, std::size_t place, Ints four) {
+    store(scratch + 2 * k * tile_points + place, four & 0x00FF00FF);
+    store(scratch + (2 * k + 1) * tile_points + place, (four >> 8) & 0x00FF00FF);
+  });
   return search<Ints>(centres, tile, INT32_MAX, labels);
 }
 
@@ -139,6 +138,11 @@ void squared_distances(const T* table, const std::size_t* starts, std::size_t co
     for (int r = 0; r < together; ++r) {
       const std::size_t i = min(first + r, count - 1);
       rows[r] = table + (starts == nullptr ? i * columns : starts[i]);
+    }
+    // Scattered rows are beyond the hardware's own foresight.
+    for (std::size_t i = first + 2 * together;
+         starts != nullptr && i < min(first + 3 * together, count); ++i) {
+      prefetch(table + starts[i], columns * sizeof(T));
     }
     Floats squares[together] = {};
     const auto add = [&](std::size_t j, std::size_t left) {

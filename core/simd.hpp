@@ -213,6 +213,16 @@ GLYPHSIFT_INLINE Ints multiply_pairs(Ints a, Ints b) {
 #endif
 }
 
+/// Asks for memory that will soon be read.
+GLYPHSIFT_INLINE void prefetch([[maybe_unused]] const void* start,
+                               [[maybe_unused]] std::size_t bytes) {
+#if defined(__GNUC__)
+  const char* first = static_cast<const char*>(start);
+  for (std::size_t done = 0; done < bytes; done += 64) __builtin_prefetch(first + done);
+  __builtin_prefetch(first + bytes - 1);
+#endif
+}
+
 // ---- The same on every instruction set ----
 
 GLYPHSIFT_INLINE Floats splat(float value) { return value - Floats{}; }

@@ -141,6 +141,17 @@ TEST_CASE_TEMPLATE("k-means is consistent, and the same on any threads", T, floa
   CHECK(kmeans(points, {.clusters = 21, .seed = 1}).centres != alone.centres);
 }
 
+TEST_CASE_TEMPLATE("skipping distant centres changes no label", T, float, std::uint8_t) {
+  Random random(5);
+  const Matrix<T> points = uniform_matrix<T>(70001, 2, random);  // In a plane, most are skipped.
+  KMeansOptions options{.clusters = 50, .most_rounds = 1};
+  options.initial_centres = uniform_matrix<float>(50, 2, random);  // Poor, so they move far.
+  on_each_isa([&] {
+    const KMeansResult result = kmeans(points, options);
+    CHECK(result.labels == nearest_centres(points, result.centres));
+  });
+}
+
 TEST_CASE("k-means copes with fewer different points than clusters") {
   Matrix<float> points(12, 2, 0.1F);
   points(5, 0) = 3;
