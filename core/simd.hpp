@@ -163,6 +163,13 @@ GLYPHSIFT_INLINE Floats sqrt(Floats a) {
 
 #endif
 
+/// Asks for a cache line that will be read soon.
+GLYPHSIFT_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+  __builtin_prefetch(address, 0, 2);
+#endif
+}
+
 /// Bit i is set where lane i of the mask is.
 GLYPHSIFT_INLINE unsigned lane_bits(Ints mask) {
 #if defined(__AVX512F__)

@@ -29,8 +29,8 @@ std::vector<double> naive_product(const Product& product) {
 }  // namespace
 
 TEST_CASE("a product agrees with the naive one in every layout and with every finishing step") {
-  const std::size_t shapes[][3] = {{1, 1, 1},     {5, 3, 0},    {7, 17, 9},
-                                   {23, 67, 300}, {271, 5, 33}, {12, 64, 256}};
+  const std::size_t shapes[][3] = {{1, 1, 1},    {5, 3, 0},     {7, 17, 9},    {23, 67, 300},
+                                   {271, 5, 33}, {12, 64, 256}, {14, 600, 70}, {8, 24, 530}};
   on_each_isa([&] {
     Random random(1);
     for (const auto& [rows, columns, depth] : shapes) {
