@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/isa.hpp"
+#include "core/multiply.hpp"
 #include "core/parallel.hpp"
 #include "nn/kernels.hpp"
 #include "nn/operations.hpp"
@@ -155,6 +156,33 @@ class CpuOperations final : public Operations {
   void fold(const Sweep& sweep, const float* patches, Destination images) const override {
     for_each_row(sweep.images.rows * sweep.images.height, floats_per_line(sweep),
                  [&](std::size_t line) { kernel().fold(sweep, line, patches, images); });
+  }
+
+  void tiles_to_points(const Tiles& tiles, const float* pixels, float* points) const override {
+    const std::size_t size = tile_points * tiles.channels;
+    for_each_row(tiles.count, size, [&](std::size_t i) {
+      kernel().tile_to_points(tiles, pixels + i * tiles.tile_step, points + i * size);
+    });
+  }
+
+  void tiles_from_points(const Tiles& tiles, const float* points,
+                         Destination pixels) const override {
+    const std::size_t size = tile_points * tiles.channels;
+    for_each_row(tiles.count, size, [&](std::size_t i) {
+      kernel().tile_from_points(tiles, points + i * size, pixels + i * tiles.tile_step);
+    });
+  }
+
+  void multiply_points(const Product& first, std::size_t left_step, std::size_t right_step,
+                       std::size_t result_step) const override {
+    const auto multiply_point = [&](std::size_t point) {
+      Product product = first;
+      product.left.data += point * left_step;
+      product.right.data += point * right_step;
+      product.result += point * result_step;
+      multiply(product);
+    };
+    parallel_for(tile_points, multiply_point, Schedule::even);
   }
 
   void pool_pixels(PixelPooling pooling, const Sweep& sweep, const float* x,

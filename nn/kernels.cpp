@@ -190,6 +190,8 @@ glyphsift::compiled_for<glyphsift::nn::Kernels, glyphsift::simd::isa>() {
                                     fold,
                                     pool_pixels,
                                     pool_pixels_backward,
+                                    tile_to_points,
+                                    tile_from_points,
                                     total_loss,
                                     loss_backward,
                                     gather_unit_rows,

@@ -42,6 +42,10 @@ struct Kernels {
   void (*pool_pixels_backward)(PixelPooling pooling, const Sweep& sweep, std::size_t line,
                                const float* x, const float* y, const float* dy, Destination dx);
 
+  // These two do one square.
+  void (*tile_to_points)(const Tiles& tiles, const float* pixels, float* points);
+  void (*tile_from_points)(const Tiles& tiles, const float* points, Destination pixels);
+
   float (*total_loss)(Loss loss, const float* z, const float* targets, std::size_t size);
   void (*loss_backward)(Loss loss, const float* z, const float* targets, float scale,
                         Destination dz, std::size_t size);

@@ -77,6 +77,17 @@ class Operations {
   /// The transpose of unfold: each pixel = the sum of its copies in `patches`.
   virtual void fold(const Sweep& sweep, const float* patches, Destination images) const = 0;
 
+  /// Each square of points = M (its square of pixels) M^T, for the matrix M of the map.
+  virtual void tiles_to_points(const Tiles& tiles, const float* pixels, float* points) const = 0;
+
+  /// The transpose: each square of pixels = M^T (its square of points) M.
+  virtual void tiles_from_points(const Tiles& tiles, const float* points,
+                                 Destination pixels) const = 0;
+
+  /// One product for each of the tile_points, whose three matrices lie the given steps further on.
+  virtual void multiply_points(const Product& first, std::size_t left_step, std::size_t right_step,
+                               std::size_t result_step) const = 0;
+
   /// One pixel of y for each place of a window whose stride is its size, without padding.
   virtual void pool_pixels(PixelPooling pooling, const Sweep& sweep, const float* x,
                            float* y) const = 0;

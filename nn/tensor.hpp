@@ -49,6 +49,26 @@ struct Sweep {
   std::size_t across = 0;
 };
 
+/// The maps of squares that Winograd's convolution needs (see image_ops.cpp). Each leads between
+/// squares of pixels and squares of 6 x 6 points, and has a channel vector at every place.
+enum class TileMap {
+  input,   ///< 6 x 6 pixels, by the matrix B^T.
+  weight,  ///< 3 x 3 weights, by G.
+  output,  ///< 4 x 4 pixels, by A.
+};
+
+constexpr std::size_t tile_points = 36;
+constexpr std::size_t tile_channels = 16;
+
+/// `count` squares. As points they lie back to back, and as pixels they lie by the two steps.
+struct Tiles {
+  TileMap map;
+  std::size_t count;
+  std::size_t channels;  ///< A multiple of tile_channels.
+  std::size_t tile_step;
+  std::size_t pixel_step;
+};
+
 /// Which elements dropout keeps: those whose position, hashed with the seed, is at least `cut`.
 struct DropoutMask {
   std::uint32_t seed;

@@ -73,7 +73,7 @@ void check_convolution(Shape shape, Window window, std::size_t outputs) {
     const Variable b = parameters.add("bias", {1, outputs}, bias.values());
     Tape tape(cpu_device(), Mode::training);
     const Variable result = convolve(tape, images, w, b, window, Activation::relu);
-    CHECK(largest_difference(tape.download(result).values(), y.values()) < 3e-4);
+    CHECK(largest_difference(tape.download(result).values(), y.values()) < 1e-3);
     tape.backward(squared_error(tape, result, tape.input(Matrix<float>(places, outputs))));
     CHECK(largest_difference(gradients_of(parameters), gradients) < 1e-4);
   });
@@ -88,6 +88,12 @@ TEST_CASE("convolution and its gradients agree with plain loops") {
   }
   // Enough images to be unfolded in several groups, the last of them smaller.
   check_convolution({7, 33, 20, 18}, {3, 1, 1}, 3);
+}
+
+TEST_CASE("so does convolution by tiles, whether or not they fit the image") {
+  check_convolution({2, 16, 8, 8}, {3, 1, 1}, 32);
+  check_convolution({3, 32, 3, 9}, {3, 1, 0}, 16);
+  check_convolution({9, 16, 21, 19}, {3, 1, 1}, 16);
 }
 
 TEST_CASE("pooling pixels agrees with plain loops") {
@@ -153,12 +159,13 @@ TEST_CASE("a step through every op gives the same bytes on any number of threads
   const auto step = [] {
     Random random(4);
     Parameters parameters;
-    const Variable x = parameters.add_normal("x", {9, 12, 24, 24}, 1, random);
-    const Convolution layer(parameters, "layer", 12, 12, {3, 1, 1}, Activation::relu, &random);
+    const Variable x = parameters.add_normal("x", {9, 16, 24, 24}, 1, random);
+    const Convolution layer(parameters, "layer", 16, 16, {3, 1, 1}, Activation::relu, &random);
+    const Convolution strided(parameters, "strided", 32, 24, {3, 2, 1}, Activation::silu, &random);
     const Normalisation normalisation(parameters, "normalisation", 24);
     Tape tape(cpu_device(), Mode::training);
     Variable y = concatenate(tape, std::vector{add(tape, x, layer(tape, x)), x});
-    y = pool_pixels(tape, normalisation(tape, y), 2, PixelPooling::max);
+    y = pool_pixels(tape, normalisation(tape, strided(tape, y)), 2, PixelPooling::max);
     y = gather_rows(tape, dropout(tape, y, 0.5, random), std::vector<std::size_t>{3, 8, 3, 3});
     tape.backward(squared_error(tape, y, tape.input(Matrix<float>(4, y.shape.columns()))));
     return gradients_of(parameters);
