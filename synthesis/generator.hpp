@@ -40,6 +40,12 @@ struct GeneratedLetter {
   float advance = 0;
 };
 
+/// The median over the training fonts, in units in which an average character is 48 tall.
+struct TypicalLetter {
+  Bounds ink;
+  float advance = 0;
+};
+
 struct GeneratorModel;
 
 /// Copies share the weights, and any number of threads may use one.
@@ -57,6 +63,9 @@ class Generator {
 
   /// Those of characters() that can serve as references, the most telling first.
   const std::u32string& reference_characters() const;
+
+  /// For one of characters().
+  TypicalLetter typical(char32_t character) const;
 
   /// The best of `available` to pass as references: at most eight, and none if none can serve.
   std::u32string choose_references(std::u32string_view available) const;
