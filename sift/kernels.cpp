@@ -262,19 +262,18 @@ void integrate_row(const DirectionSums* __restrict columns, int count,
   }
 }
 
-void describe_from_knots(const DirectionSums* knots, std::uint8_t* descriptor) {
-  constexpr int side = cells + 2;
+void describe_from_knots(const std::uint32_t* knots, std::uint8_t* descriptor) {
+  constexpr int knot_row = (cells + 2) * directions, cell_row = cells * directions;
   float histogram[descriptor_length];
-  for (int cell = 0; cell < cells * cells; ++cell) {
-    const DirectionSums* corner = knots + cell / cells * side + cell % cells;
+  for (int r = 0; r < cells; ++r) {
     GLYPHSIFT_KEEP_LOOP
-    for (int d = 0; d < directions; ++d) {
-      const auto across = [&](int r) {
-        const DirectionSums* row = corner + r * side;
-        return row[0].of[d] - 2 * row[1].of[d] + row[2].of[d];
+    for (int i = 0; i < cell_row; ++i) {
+      const auto across = [&](int down) {
+        const std::uint32_t* left = knots + (r + down) * knot_row + i;
+        return left[0] - 2 * left[directions] + left[2 * directions];
       };
       const auto total = static_cast<std::int32_t>(across(0) - 2 * across(1) + across(2));
-      histogram[cell * directions + d] = static_cast<float>(total);
+      histogram[r * cell_row + i] = static_cast<float>(total);
     }
   }
   for (int i = 0; i < descriptor_length; i += lanes)

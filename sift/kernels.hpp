@@ -85,8 +85,9 @@ struct Kernels {
   /// Adds the running sum of the running sum of `columns` to `totals`.
   void (*integrate_row)(const DirectionSums* columns, int count, DirectionSums* totals);
 
-  /// The upright descriptor from those totals at the (cells + 2)^2 knots around a point.
-  void (*describe_from_knots)(const DirectionSums* knots, std::uint8_t* descriptor);
+  /// The upright descriptor from those totals at the knots around a point: (cells + 2, cells + 2,
+  /// directions).
+  void (*describe_from_knots)(const std::uint32_t* knots, std::uint8_t* descriptor);
 };
 
 }  // namespace glyphsift::sift

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <numeric>
 
 #include "core/error.hpp"
@@ -16,7 +17,7 @@ namespace glyphsift::sift {
 namespace {
 
 constexpr int knots_per_side = cells + 2;
-using Knots = std::array<DirectionSums, knots_per_side * knots_per_side>;
+using Knots = std::array<std::uint32_t, knots_per_side * knots_per_side * directions>;
 
 bool is_ink(const Image& image, int x, int y) {
   return x >= 0 && y >= 0 && x < image.width() && y < image.height() && image(y, x) < 128;
@@ -84,7 +85,8 @@ std::vector<Knots> sums_at_knots(const Plane& blurred, Box crop, std::span<const
       for (; next < points.size() && knot(points[by_row[next]].y, i) == y; ++next) {
         const std::size_t point = by_row[next];
         for (int j = 0; j < knots_per_side; ++j) {
-          knots[point][i * knots_per_side + j] = totals[knot(points[point].x, j) - swept.left];
+          const DirectionSums& sums = totals[knot(points[point].x, j) - swept.left];
+          std::memcpy(&knots[point][(i * knots_per_side + j) * directions], &sums, sizeof sums);
         }
       }
     }
