@@ -94,8 +94,9 @@ double search(const Codebook& centres, const Tile& tile, Score worst, std::int32
   const double unit = 2 / centres.scale;
   double inertia = 0;
   for (std::size_t i = 0; i < tile.points; ++i) {
-    labels[i] = winners[i / lanes][i % lanes];
-    inertia += max(0.0, squares[i / lanes][i % lanes] + unit * best[i / lanes][i % lanes]);
+    const std::size_t v = i / lanes, lane = i % lanes;
+    labels[i] = winners[v][lane];
+    inertia += max(0.0, squares[v][lane] + unit * best[v][lane]);
   }
   return inertia;
 }

@@ -39,20 +39,20 @@ namespace {
 
 // The plain arrays are as wide as the widest vector, so every machine tests that width.
 #if defined(GLYPHSIFT_PLAIN_ARRAYS)
-constexpr Isa isa = Isa::plain;
-constexpr int lanes = 16, registers = 16;
+inline constexpr Isa isa = Isa::plain;
+inline constexpr int lanes = 16, registers = 16;
 #elif defined(__AVX512F__)
-constexpr Isa isa = Isa::avx512;
-constexpr int lanes = 16, registers = 32;
+inline constexpr Isa isa = Isa::avx512;
+inline constexpr int lanes = 16, registers = 32;
 #elif defined(__AVX2__)
-constexpr Isa isa = Isa::avx2;
-constexpr int lanes = 8, registers = 16;
+inline constexpr Isa isa = Isa::avx2;
+inline constexpr int lanes = 8, registers = 16;
 #elif defined(__aarch64__)
-constexpr Isa isa = Isa::baseline;
-constexpr int lanes = 4, registers = 32;
+inline constexpr Isa isa = Isa::baseline;
+inline constexpr int lanes = 4, registers = 32;
 #else
-constexpr Isa isa = Isa::baseline;
-constexpr int lanes = 4, registers = 16;
+inline constexpr Isa isa = Isa::baseline;
+inline constexpr int lanes = 4, registers = 16;
 #endif
 
 // ---- What differs between instruction sets ----

@@ -86,14 +86,8 @@ std::vector<Sample> find_candidates(const Octave& octave, const Options& options
         find_peaks(octave.layer(layer), octave.layer(layer + 1), tile, threshold, peaks);
     for (int i = 0; i < count; ++i) {
       const int x = peaks[2 * i], y = peaks[2 * i + 1];
-      const auto difference = [&](int l) {
-        return row(octave.layer(l + 1), y)[x] - row(octave.layer(l), y)[x];
-      };
-      const float value = difference(layer);
-      // Most peaks lose to the sample straight below or above. The coarser patch comes last, since
-      // it may have to be blurred on demand.
-      const float above = layer < options.layers ? difference(layer + 1) : value;
-      if (std::min(value * (value - difference(layer - 1)), value * (value - above)) < 0) continue;
+      const float value = row(octave.layer(layer + 1), y)[x] - row(octave.layer(layer), y)[x];
+      // The finer neighbours first: the coarser ones may have to be blurred on demand.
       if (is_beyond(value, octave.differences(layer - 1, x, y)) &&
           is_beyond(value, octave.differences(layer + 1, x, y))) {
         candidates.push_back({layer, y, x});

@@ -48,10 +48,10 @@ GLYPHSIFT_INLINE int mirrored(int index, int size) {
 }
 
 /// Rows that are blurred together. Filtering down takes three registers for each.
-constexpr int blur_rows = registers / 4;
+inline constexpr int blur_rows = registers / 4;
 
 /// Room on either side of a line, for the columns that a filter reaches.
-constexpr int apron = most_radius + 2 * widest_vector;
+inline constexpr int apron = most_radius + 2 * widest_vector;
 using Line = float[apron + most_blur_width + apron];
 
 /// Filters rows[0] to rows[blur_rows - 1] at column x. The rows that lie k above them are those
