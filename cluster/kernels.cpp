@@ -164,17 +164,14 @@ void squared_distances(const T* table, const std::size_t* starts, std::size_t co
 
 // ---- t-SNE ----
 
-GLYPHSIFT_INLINE Ints below(std::size_t first, std::size_t count) {
-  return lane_numbers() < splat(static_cast<std::int32_t>(count - first));
-}
-
 // With e = exp(-t) and Z = sum e, the entropy of e / Z is ln Z + sum(e t) / Z.
 float gaussian_shares(const float* distances, std::size_t count, float precision, float* shares) {
   Floats heights{}, moments{};
   for (std::size_t j = 0; j < count; j += lanes) {
     // The cap keeps a share from becoming subnormal, and slow.
     const Floats exponent = min(load(distances + j, count - j) * precision, splat(40.0F));
-    const Floats height = select(below(j, count), exp(-exponent), Floats{});
+    const Ints inside = lane_numbers() < splat(static_cast<std::int32_t>(count - j));
+    const Floats height = select(inside, exp(-exponent), Floats{});
     store(shares + j, height, count - j);
     heights += height;
     moments += height * exponent;
@@ -187,9 +184,13 @@ float gaussian_shares(const float* distances, std::size_t count, float precision
 Forces forces(const float* x, const float* y, const float* affinities, std::size_t count,
               std::size_t i) {
   Floats pull_x{}, pull_y{}, push_x{}, push_y{}, weights{};
-  for (std::size_t j = 0; j < count; j += lanes) {
+  const Ints self = splat(static_cast<std::int32_t>(i)),
+             end = splat(static_cast<std::int32_t>(count));
+  Ints numbers = lane_numbers();
+  for (std::size_t j = 0; j < count; j += lanes, numbers += lanes) {
     const Floats dx = x[i] - load(x + j), dy = y[i] - load(y + j);
-    const Floats weight = select(below(j, count), 1.0F / (dx * dx + 1.0F + dy * dy), Floats{});
+    const Ints other = (numbers < end) & (numbers != self);
+    const Floats weight = select(other, 1.0F / (dx * dx + 1.0F + dy * dy), Floats{});
     const Floats pull = load(affinities + j) * weight, push = weight * weight;
     pull_x += pull * dx;
     pull_y += pull * dy;
@@ -197,8 +198,7 @@ Forces forces(const float* x, const float* y, const float* affinities, std::size
     push_y += push * dy;
     weights += weight;
   }
-  // The point itself adds a weight of 1, and no force.
-  return {{sum(pull_x), sum(pull_y)}, {sum(push_x), sum(push_y)}, sum(weights) - 1};
+  return {{sum(pull_x), sum(pull_y)}, {sum(push_x), sum(push_y)}, sum(weights)};
 }
 
 }  // namespace

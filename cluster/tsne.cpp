@@ -87,7 +87,7 @@ double find_forces(const Matrix<float>& p, const Matrix<float>& layout, std::spa
   });
   double total = 0;
   for (const Forces& each : forces) total += each.weight;
-  return std::max(total, 1e-12);
+  return total;
 }
 
 /// Gradient descent with momentum. A coordinate's gain grows while it keeps going downhill.
