@@ -83,6 +83,9 @@ class Font {
   /// A table as stored, such as "GSUB", after unpacking. Empty if the font has none.
   Bytes table(std::string_view tag) const;
 
+  /// Throws the Error for letters that have no ink, with the cause if the font shows one.
+  [[noreturn]] void refuse_as_blank() const;
+
  private:
   struct State;
   std::shared_ptr<const State> state_;

@@ -1,4 +1,4 @@
-// Reading, writing and reshaping grey images. PNG, JPEG, BMP, GIF and PNM are read.
+// Reading, writing and reshaping grey images. PNG, JPEG, BMP and GIF are read.
 #pragma once
 
 #include <cstdint>
@@ -44,6 +44,9 @@ Image crop(const Image& image, const Box& box);
 
 /// Averages over areas along an axis that shrinks, and is bicubic along one that grows.
 Image resize(const Image& image, int width, int height);
+
+/// The same by an exact factor, about the top left corner. The size is rounded up.
+Image scaled(const Image& image, float factor);
 
 /// A pixel darker than this is ink.
 inline constexpr int ink_threshold = 128;

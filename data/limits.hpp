@@ -7,6 +7,7 @@ namespace glyphsift::limits {
 
 inline constexpr std::size_t font_bytes = 512 << 20;  ///< Also once unpacked.
 inline constexpr std::size_t faces = 1024;            ///< In a collection.
+inline constexpr std::size_t tables = 512;            ///< In a face.
 inline constexpr std::size_t glyph_segments = 100'000;
 inline constexpr std::size_t glyph_components = 1024;  ///< At all depths together.
 inline constexpr int component_depth = 16;

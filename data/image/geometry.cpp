@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "data/disjoint_sets.hpp"
+#include "data/image.hpp"
+
+namespace glyphsift {
+namespace {
+
+/// Keys' kernel with a = -1/2, which reproduces straight ramps.
+float bicubic(float offset) {
+  const float t = std::abs(offset);
+  if (t < 1) return (1.5F * t - 2.5F) * t * t + 1;
+  return t < 2 ? ((-0.5F * t + 2.5F) * t - 4) * t + 2 : 0;
+}
+
+/// Output row i covers the input from i step to (i + 1) step. Rows beyond the
+/// input repeat its first or last.
+template <typename T>
+Matrix<float> resample_rows(const Matrix<T>& input, int count, double step) {
+  Matrix<float> output(count, input.columns());
+  for (int i = 0; i < count; ++i) {
+    const double from = i * step;
+    const double centre = from + step / 2;
+    const double reach = step > 1 ? step / 2 : 2;
+    const std::span<float> sums = output.row(i);
+    for (int j = std::floor(centre - reach); j < centre + reach; ++j) {
+      const float weight = step > 1
+                               ? (std::min(j + 1.0, from + step) - std::max(1.0 * j, from)) / step
+                               : bicubic(j + 0.5 - centre);
+      const std::span<const T> row = input.row(std::clamp(j, 0, input.height() - 1));
+      for (std::size_t x = 0; x < row.size(); ++x) sums[x] += weight * row[x];
+    }
+  }
+  return output;
+}
+
+Image resample(const Image& image, int width, int height, double step_x, double step_y) {
+  require(!image.empty() && width > 0 && height > 0, "an image needs at least one pixel");
+  const Matrix<float> turned =
+      resample_rows(transposed(resample_rows(image, height, step_y)), width, step_x);
+  Image result(height, width);
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) result(y, x) = std::clamp(turned(x, y) + 0.5F, 0.0F, 255.0F);
+  }
+  return result;
+}
+
+struct Run {
+  int y, left, right;
+};
+
+}  // namespace
+
+Box united(const Box& a, const Box& b) {
+  if (a.empty() || b.empty()) return a.empty() ? b : a;
+  return {std::min(a.left, b.left), std::min(a.top, b.top), std::max(a.right, b.right),
+          std::max(a.bottom, b.bottom)};
+}
+
+Image crop(const Image& image, const Box& box) {
+  if (box.empty()) return {};
+  Image result(box.height(), box.width(), 255);
+  const int left = std::max(box.left, 0);
+  const int count = std::min(box.right, image.width()) - left;
+  for (int y = std::max(box.top, 0); count > 0 && y < std::min(box.bottom, image.height()); ++y) {
+    std::copy_n(&image(y, left), count, &result(y - box.top, left - box.left));
+  }
+  return result;
+}
+
+Image resize(const Image& image, int width, int height) {
+  return resample(image, width, height, 1.0 * image.width() / width, 1.0 * image.height() / height);
+}
+
+Image scaled(const Image& image, float factor) {
+  return resample(image, std::ceil(image.width() * factor), std::ceil(image.height() * factor),
+                  1.0 / factor, 1.0 / factor);
+}
+
+Box ink_bounds(const Image& image, int threshold) {
+  const auto is_ink = [threshold](int pixel) { return pixel < threshold; };
+  Box box;
+  for (int y = 0; y < image.height(); ++y) {
+    const std::span<const std::uint8_t> row = image.row(y);
+    const int left = std::find_if(row.begin(), row.end(), is_ink) - row.begin();
+    if (left == image.width()) continue;
+    const int right = row.rend() - std::find_if(row.rbegin(), row.rend(), is_ink);
+    box = united(box, {left, y, right, y + 1});
+  }
+  return box;
+}
+
+Components connected_components(const Image& image, int threshold) {
+  std::vector<Run> runs;
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) {
+      const int left = x;
+      while (x < image.width() && image(y, x) < threshold) ++x;
+      if (x > left) runs.push_back({y, left, x});
+    }
+  }
+
+  // Join each run to those that it touches in the row above.
+  DisjointSets sets(runs.size());
+  std::size_t above = 0;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const Run& run = runs[i];
+    while (runs[above].y < run.y - 1 || (runs[above].y < run.y && runs[above].right < run.left)) {
+      ++above;
+    }
+    for (std::size_t j = above; runs[j].y < run.y && runs[j].left <= run.right; ++j)
+      sets.join(i, j);
+  }
+
+  Components found{Matrix<std::int32_t>(image.rows(), image.columns(), -1), {}};
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const Run& run = runs[i];
+    const Run& first = runs[sets.first(i)];
+    if (&first == &run) found.pieces.emplace_back();
+    const std::int32_t label =
+        &first == &run ? found.pieces.size() - 1 : found.labels(first.y, first.left);
+    std::fill_n(&found.labels(run.y, run.left), run.right - run.left, label);
+    Component& piece = found.pieces[label];
+    piece.box = united(piece.box, {run.left, run.y, run.right, run.y + 1});
+    piece.area += run.right - run.left;
+  }
+  return found;
+}
+
+}  // namespace glyphsift

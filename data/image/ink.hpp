@@ -1,0 +1,20 @@
+// Tells ink from paper, whatever their colours.
+//
+// Paper is the commonest colour, or under uneven light a quadratic surface fitted to it. A pixel's
+// coverage is its distance from the paper in RGB, over that of solid ink. For anti-aliased text in
+// any two colours this gives back the coverage that the renderer computed.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/matrix.hpp"
+
+namespace glyphsift {
+
+using Rgba = std::array<std::uint8_t, 4>;
+
+/// Dark ink on white. `lossy` also removes the ripples that JPEG leaves around edges.
+Image separate_ink(Matrix<Rgba> pixels, bool lossy);
+
+}  // namespace glyphsift
