@@ -1,0 +1,70 @@
+#include "synthesis/tracing.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "data/image.hpp"
+#include "synthesis/tracing/boundary.hpp"
+#include "synthesis/tracing/corners.hpp"
+#include "synthesis/tracing/fitting.hpp"
+
+namespace glyphsift::synthesis {
+namespace {
+
+struct Edge {
+  Point from, to;  // With from.y <= to.y.
+};
+
+bool lies_astride(const Edge& edge, const Edge& line) {
+  const Point along = line.to - line.from;
+  return cross(along, edge.from - line.from) * cross(along, edge.to - line.from) < 0;
+}
+
+bool contours_cross(const Outline& outline, float tolerance) {
+  std::vector<Edge> edges;
+  for (const Contour& contour : outline.contours) {
+    const Polygon polygon = flatten(contour, tolerance);
+    for (std::size_t i = 0; i < polygon.size(); ++i) {
+      const Point a = polygon[i], b = polygon[(i + 1) % polygon.size()];
+      edges.push_back(a.y <= b.y ? Edge{a, b} : Edge{b, a});
+    }
+  }
+
+  // Sweep upwards, so that only edges which share some height are compared.
+  std::sort(edges.begin(), edges.end(),
+            [](const Edge& a, const Edge& b) { return a.from.y < b.from.y; });
+  for (auto a = edges.begin(); a != edges.end(); ++a) {
+    for (auto b = a + 1; b != edges.end() && b->from.y < a->to.y; ++b) {
+      if (lies_astride(*a, *b) && lies_astride(*b, *a)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Outline trace(const Matrix<float>& field, const TraceOptions& options) {
+  require(options.tolerance > 0 && options.corner_radius > 0, "tracing needs positive lengths");
+  const std::vector<Polygon> levels = level_curves(field, options.least_area);
+
+  Outline outline;
+  for (const float fineness : {1.0f, 0.5f, 0.25f}) {
+    const float tolerance = fineness * options.tolerance;
+    outline.contours.clear();
+    for (const Polygon& level : levels) {
+      const Boundary boundary = sharpen_corners(level, fineness * options.corner_radius);
+      outline.contours.push_back(fit_contour(boundary, tolerance, options.levels));
+    }
+    if (!contours_cross(outline, tolerance / 4)) break;
+  }
+  return outline;
+}
+
+Outline trace(const Image& image, const TraceOptions& options) {
+  Matrix<float> field(image.rows(), image.columns());
+  std::transform(image.values().begin(), image.values().end(), field.data(),
+                 [](std::uint8_t grey) { return grey - (ink_threshold - 0.5f); });
+  return trace(field, options);
+}
+
+}  // namespace glyphsift::synthesis

@@ -1,0 +1,30 @@
+// The zero level of a sampled field, by marching squares: a corner on every side of a cell whose
+// ends differ in sign, placed by linear interpolation. A saddle goes by the mean of its four
+// values.
+#pragma once
+
+#include <vector>
+
+#include "core/matrix.hpp"
+#include "data/outline.hpp"
+
+namespace glyphsift::synthesis {
+
+/// Closed: the last corner joins the first.
+using Polygon = std::vector<Point>;
+
+/// In the coordinates of tracing.hpp. Ink that reaches the edge of the field is cut off there.
+std::vector<Polygon> level_curves(const Matrix<float>& field, float least_area);
+
+float perimeter_of(const Polygon& polygon);
+
+/// `count` points at equal distances along the polygon.
+Polygon resample(const Polygon& polygon, int count);
+
+/// The vector of length one in the same direction; zero stays zero.
+inline Point unit(Point vector) {
+  const float size = length(vector);
+  return size > 0 ? (1 / size) * vector : vector;
+}
+
+}  // namespace glyphsift::synthesis
