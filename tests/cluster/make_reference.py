@@ -1,6 +1,6 @@
 """Stores scikit-learn's answers for the tests of cluster/.
 
-    python tests/cluster/make_reference.py > tests/cluster/reference.inc
+python tests/cluster/make_reference.py > tests/cluster/reference.inc
 """
 
 import json
