@@ -13,7 +13,8 @@ struct Script {
   float reference_height;          ///< Their joint ink height in the frame (see frame.hpp).
   std::u32string_view letters;     ///< Those on which methods are compared, references included.
   std::u32string_view digits;
-  std::u32string_view signs;  ///< Punctuation, or vowel signs, anusvara and virama.
+  std::u32string_view signs;    ///< Punctuation, or vowel signs, anusvara and virama.
+  std::u32string_view telling;  ///< Five more references, whose shapes the first three lack.
 
   /// All that its model draws: letters, digits and signs.
   std::u32string characters() const;
