@@ -12,9 +12,6 @@
 
 namespace glyphsift {
 
-/// A tag holds for a font at this weight or more.
-inline constexpr float holding_weight = 50;
-
 enum class Split { none, train, validation, test };
 
 struct CorpusFont {

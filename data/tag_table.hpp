@@ -11,6 +11,9 @@
 
 namespace glyphsift {
 
+/// A tag holds for a font at this weight or more.
+inline constexpr float holding_weight = 50;
+
 struct TableForm {
   enum class Layout { long_rows, list, wide };
   Layout layout = Layout::long_rows;

@@ -1,0 +1,214 @@
+// Fonts anywhere below a folder, and a table that names them. A name table often disagrees with a
+// catalogue, so names are matched on folds.csv, then on file and folder names, and only then on it.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/parallel.hpp"
+#include "data/corpus/cells.hpp"
+#include "data/corpus/layouts.hpp"
+#include "data/file_kind.hpp"
+#include "data/limits.hpp"
+#include "data/names.hpp"
+
+namespace glyphsift {
+namespace {
+
+using Index = std::map<std::string, std::vector<std::size_t>>;
+
+std::string stem_of(const Source& source) {
+  const bool is_folder = source.kind == Source::Kind::letter_images;
+  return to_utf8(is_folder ? source.path.filename() : source.path.stem());
+}
+
+class Library {
+ public:
+  explicit Library(const Path& folder) : folder_(folder), sources_(find_sources(to_utf8(folder))) {
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      const Source& source = sources_[i];
+      const std::string stem = stem_of(source);
+      for (const std::string& name : std::set{relative_name(i), source.file_name()}) {
+        by_file_[lower_case(name)].push_back(i);
+      }
+      by_stem_[folded(stem)].push_back(i);
+      by_family_stem_[folded(stem.substr(0, stem.find_first_of("-_[")))].push_back(i);
+      by_folder_[folded(to_utf8(source.path.parent_path().filename()))].push_back(i);
+    }
+  }
+
+  std::size_t size() const { return sources_.size(); }
+
+  /// Every font that a table's name may mean, the best first.
+  std::vector<std::size_t> match(const std::string& name, bool by_file_only = false) {
+    if (const auto found = by_file_.find(lower_case(name)); found != by_file_.end()) {
+      return found->second;
+    }
+    if (const std::size_t hash = name.find('#'); hash != name.npos) {
+      return add_instance(name.substr(0, hash), name.substr(hash));
+    }
+    if (by_file_only || folded(name).empty()) return {};
+    for (const Index* index : {&by_stem_, &by_family_stem_, &by_folder_, &by_name_table_}) {
+      if (index == &by_name_table_) read_name_tables();
+      if (const auto found = index->find(folded(name)); found != index->end()) {
+        return regular_first(found->second);
+      }
+    }
+    return {};
+  }
+
+  CorpusFont font(std::size_t index, std::string family) const {
+    const std::string file = sources_[index].file_name();
+    const auto namesakes = by_file_.find(lower_case(file));
+    const bool unique = namesakes == by_file_.end() || namesakes->second.size() == 1;
+    if (family.empty()) family = stem_of(sources_[index]);
+    return {std::move(family), unique ? file : relative_name(index), sources_[index]};
+  }
+
+  std::string relative_name(std::size_t index) const {
+    const Source& source = sources_[index];
+    const Path folder = source.path.parent_path().lexically_relative(folder_);
+    return to_utf8((folder / path_from_utf8(source.file_name())).lexically_normal());
+  }
+
+ private:
+  std::vector<std::size_t> add_instance(const std::string& file, const std::string& suffix) {
+    std::vector<std::size_t> found = match(file);
+    if (found.empty()) return {};
+    Source source = sources_[found.front()];
+    source.choice = FontChoice::parse(suffix);
+    sources_.push_back(std::move(source));
+    found.insert(found.begin(), sources_.size() - 1);
+    return found;
+  }
+
+  void read_name_tables() {
+    if (!styles_.empty()) return;
+    std::vector<std::string> families(size());
+    styles_.resize(size());
+    parallel_for(size(), [&](std::size_t i) {
+      if (sources_[i].kind != Source::Kind::font) return;
+      try {
+        const Font font(sources_[i].path, sources_[i].choice);
+        families[i] = font.family();
+        styles_[i] = font.style();
+      } catch (const Error&) {
+        return;  // It has no name to match, and is listed among the fonts without tags.
+      }
+    });
+    for (std::size_t i = 0; i < families.size(); ++i) {
+      by_name_table_[folded(families[i])].push_back(i);
+      by_name_table_[folded(families[i] + styles_[i])].push_back(i);
+    }
+  }
+
+  std::vector<std::size_t> regular_first(std::vector<std::size_t> fonts) {
+    if (fonts.size() == 1) return fonts;
+    read_name_tables();
+    const auto rank = [this](std::size_t i) {
+      const std::string style = folded(styles_[i]);
+      const bool regular =
+          style == "regular" || style == "book" || style == "roman" || style == "normal";
+      const bool leans = style.find("italic") != style.npos || style.find("oblique") != style.npos;
+      return std::tuple(style.empty(), leans, !regular, style != "medium",
+                        stem_of(sources_[i]).size());
+    };
+    std::stable_sort(fonts.begin(), fonts.end(), [&](auto a, auto b) { return rank(a) < rank(b); });
+    return fonts;
+  }
+
+  Path folder_;
+  std::vector<Source> sources_;
+  std::vector<std::string> styles_;
+  Index by_file_, by_stem_, by_family_stem_, by_folder_, by_name_table_;
+};
+
+/// Adds the fonts that folds.csv lists. Its folds are renumbered from 0.
+void read_folds(std::string_view text, Library& library, Corpus& corpus,
+                std::set<std::size_t>& used) {
+  const std::vector<CellRow> rows = read_cells(text).rows;
+  const auto header = std::find_if(rows.begin(), rows.end(),
+                                   [](const CellRow& row) { return row.cells.size() > 1; });
+  std::map<std::string, std::size_t> columns;
+  for (std::size_t i = 0; header != rows.end() && i < header->cells.size(); ++i) {
+    columns.emplace(folded((*header)[i]), i);
+  }
+  if (!columns.contains("fold") || !(columns.contains("file") || columns.contains("family"))) {
+    throw Error("needs the header family,file,group,fold");
+  }
+  std::set<int> folds;
+  std::set<std::size_t> listed;
+  for (const CellRow& row : std::span(header + 1, rows.end())) {
+    const auto cell = [&](const char* name) {
+      return std::string(columns.contains(name) ? row[columns[name]] : "");
+    };
+    const double fold = parse_number(cell("fold")).value_or(-1);
+    if (fold < 0 || fold > 1000 || fold != static_cast<int>(fold)) {
+      throw Error("line ", row.line, ": '", cell("fold"), "' is not the number of a fold");
+    }
+    const bool has_file = !cell("file").empty();
+    const std::vector<std::size_t> fonts =
+        library.match(cell(has_file ? "file" : "family"), has_file);
+    if (fonts.empty()) {
+      corpus.names_without_font.push_back(cell(cell("family").empty() ? "file" : "family"));
+      continue;
+    }
+    if (!listed.insert(fonts.front()).second)
+      throw Error("line ", row.line, ": lists a font again");
+    used.insert(fonts.begin(), fonts.end());
+    CorpusFont& font = corpus.fonts.emplace_back(library.font(fonts.front(), cell("family")));
+    font.group = cell("group");
+    folds.insert(font.fold = static_cast<int>(fold));
+  }
+  for (CorpusFont& font : corpus.fonts)
+    font.fold = std::distance(folds.begin(), folds.find(font.fold));
+  corpus.fold_count = static_cast<int>(folds.size());
+}
+
+}  // namespace
+
+FoundCorpus read_tagged_folder(const Path& folder, const Path& table) {
+  FoundCorpus found;
+  Corpus& corpus = found.corpus;
+  Library library(folder);
+  if (!table.empty()) read_table(table, found);
+  std::set<std::size_t> used;
+  if (const Path folds = folder / "folds.csv"; std::filesystem::exists(folds)) {
+    const std::string text = read_file(folds, limits::table_bytes);
+    naming_errors(to_utf8(folds), [&] { read_folds(text, library, corpus, used); });
+  }
+
+  // Each name in the table becomes the family of the font that it means.
+  std::map<std::string, std::string> families;
+  std::map<std::string, std::string> family_of_file;
+  for (const CorpusFont& font : corpus.fonts) {
+    families[lower_case(font.family)] = family_of_file[font.file] = font.family;
+  }
+  for (TagRow& row : found.rows) {
+    const auto [known, is_new] = families.emplace(lower_case(row.font), row.font);
+    const std::vector<std::size_t> fonts =
+        is_new ? library.match(row.font) : std::vector<std::size_t>();
+    if (!fonts.empty()) {
+      CorpusFont font = library.font(fonts.front(), row.font);
+      const auto [owner, unclaimed] = family_of_file.emplace(font.file, row.font);
+      known->second = owner->second;
+      used.insert(fonts.begin(), fonts.end());
+      if (unclaimed && corpus.fold_count > 0) {
+        throw Error(to_utf8(folder / "folds.csv"), ": has no row for the tagged font ", font.file);
+      }
+      if (unclaimed) corpus.fonts.push_back(std::move(font));
+    }
+    row.font = known->second;
+  }
+
+  for (std::size_t i = 0; i < library.size(); ++i) {
+    if (used.contains(i)) continue;
+    if (table.empty() && corpus.fold_count == 0) {
+      corpus.fonts.push_back(library.font(i, ""));
+    } else {
+      corpus.fonts_without_tags.push_back(library.relative_name(i));
+    }
+  }
+  return found;
+}
+
+}  // namespace glyphsift
