@@ -32,7 +32,7 @@ std::optional<TensorFile> Checkpoint::load() const {
     TensorFile saved(file(), checkpoint_format);
     if (saved.settings().at("fingerprint").string() == fingerprint_) return saved;
   } catch (const Error&) {
-    // Missing or damaged: there is nothing to resume.
+    // Ignored: if it is missing or damaged, there is nothing to resume.
   }
   return std::nullopt;
 }
@@ -42,6 +42,23 @@ void Checkpoint::save(FunctionRef<void(TensorWriter&)> fill) const {
   TensorWriter writer(file(), checkpoint_format, Json::object({{"fingerprint", fingerprint_}}));
   fill(writer);
   writer.commit();
+}
+
+void Checkpoint::discard() const {
+  if (stem_.empty()) return;
+  namespace fs = std::filesystem;
+  const std::string prefix = to_utf8(stem_.filename());
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(fs::absolute(stem_).parent_path(), ignored)) {
+    if (!to_utf8(entry.path().filename()).starts_with(prefix)) continue;
+    try {
+      // Opening it shows that it is a checkpoint, and not a user's file with a like name.
+      const TensorFile ours(entry, checkpoint_format);
+    } catch (const Error&) {
+      continue;
+    }
+    fs::remove(entry, ignored);
+  }
 }
 
 }  // namespace glyphsift

@@ -30,6 +30,9 @@ class Checkpoint {
   std::optional<TensorFile> load() const;
   void save(FunctionRef<void(TensorWriter&)> fill) const;
 
+  /// Removes the file and those of all its pieces, once the work is done.
+  void discard() const;
+
  private:
   Path file() const;
 

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 
 #include "core/error.hpp"
@@ -95,7 +96,8 @@ OutputFile::OutputFile(Path path) : path_(std::move(path)) {
   }
   make_folder(path_.parent_path());
   temporary_ = path_;
-  temporary_ += concat('.', ::getpid(), temporary_suffix);
+  static std::atomic<unsigned> serial = 0;
+  temporary_ += concat('.', ::getpid(), '-', serial++, temporary_suffix);
   file_ = std::fopen(temporary_.c_str(), "wb");
   if (file_ == nullptr) fail(path_, "write");
 }
@@ -113,6 +115,11 @@ void OutputFile::write(Bytes bytes) {
 
 void OutputFile::rewind() {
   if (std::fseek(file_, 0, SEEK_SET) != 0) fail(path_, "write");
+}
+
+MappedFile OutputFile::map() {
+  if (std::fflush(file_) != 0) fail(path_, "write");
+  return MappedFile(temporary_);
 }
 
 void OutputFile::commit() {

@@ -58,6 +58,9 @@ class OutputFile {
   /// Goes back to the first byte, to fill in a header.
   void rewind();
 
+  /// What has been written so far. A file that is never committed serves as scratch space.
+  MappedFile map();
+
   void commit();
 
  private:

@@ -99,4 +99,12 @@ Matrix<T> select_rows(const Matrix<T>& matrix, std::span<const std::size_t> indi
   return result;
 }
 
+/// The reverse of select_rows(): row i of `rows` goes to row indices[i] of `matrix`.
+template <typename T>
+void replace_rows(Matrix<T>& matrix, std::span<const std::size_t> indices, const Matrix<T>& rows) {
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    for (std::size_t j = 0; j < matrix.columns(); ++j) matrix(indices[i], j) = rows(i, j);
+  }
+}
+
 }  // namespace glyphsift

@@ -16,6 +16,10 @@ constexpr std::size_t most_header_size = 100'000'000;  // The limit that safeten
 /// The header is written last, into room that is kept for it: enough for some 300 tensors.
 constexpr std::size_t room_for_entries = 32768;
 
+bool starts_with_header(Bytes bytes) {
+  return bytes.size() > length_size && bytes[length_size - 1] == 0 && bytes[length_size] == '{';
+}
+
 Json header_of(const Json& metadata, const std::vector<TensorEntry>& entries) {
   Json::Object header = {{"__metadata__", metadata}};
   for (const TensorEntry& entry : entries) {
@@ -94,9 +98,7 @@ std::string TensorWriter::commit() {
 TensorFile::TensorFile(const Path& path, FileFormat format)
     : name_(to_utf8(path)), kind_(format.kind), file_(path) {
   const Bytes bytes = file_.bytes();
-  if (bytes.size() <= length_size || bytes[length_size] != '{') {
-    throw Error(name_, ": is not a glyphsift ", kind_, " file");
-  }
+  if (!starts_with_header(bytes)) throw Error(name_, ": is not a glyphsift ", kind_, " file");
   std::uint64_t length = 0;
   std::memcpy(&length, bytes.data(), length_size);
   if (length > std::min(most_header_size, bytes.size() - length_size)) refuse("it is truncated");
@@ -121,6 +123,12 @@ TensorFile::TensorFile(const Path& path, FileFormat format)
     refuse(error.what());
   }
   if (!mismatch.empty()) throw Error(name_, ": ", mismatch);
+}
+
+bool TensorFile::looks_like_one(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored) &&
+         starts_with_header(MappedFile(path).bytes());
 }
 
 void TensorFile::read_header(const Json& header) {

@@ -97,6 +97,9 @@ class TensorFile {
   /// Throws an Error that names the file if it is damaged, newer or of another kind.
   TensorFile(const Path& path, FileFormat format);
 
+  /// Whether the path is a file that starts as a safetensors file does.
+  static bool looks_like_one(const Path& path);
+
   const Json& settings() const { return settings_; }
   const std::string& checksum() const { return checksum_; }
   bool contains(std::string_view name) const;
