@@ -1,0 +1,189 @@
+#include "analysis/additive_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/kernels.hpp"
+#include "analysis/statistics.hpp"
+#include "core/isa.hpp"
+#include "core/parallel.hpp"
+#include "core/random.hpp"
+
+namespace glyphsift {
+namespace {
+
+constexpr std::size_t no_word = static_cast<std::size_t>(-1);
+constexpr std::size_t parts_per_chunk = 264;
+constexpr std::size_t embedding_size = 1024;
+
+/// Folds the pooled terms into a few rows with fixed random signs. Such a count sketch keeps dot
+/// products, give or take 1 / sqrt(embedding_size) (Charikar et al., 2002).
+std::vector<float> sketch_of(const Matrix<float>& pooled) {
+  std::vector<float> sketch(embedding_size);
+  Random signs(0);
+  for (std::size_t first = 0; first < pooled.values().size(); first += 64) {
+    const std::uint64_t bits = signs.bits();
+    for (std::size_t i = 0; i < 64; ++i) {
+      const auto sign = static_cast<float>(1 - 2 * static_cast<int>(bits >> i & 1));
+      sketch[first % embedding_size + i] += sign * pooled.data()[first + i];
+    }
+  }
+  return sketch;
+}
+
+}  // namespace
+
+AdditiveModel::AdditiveModel(const Dataset& dataset, const FontList& fonts,
+                             const AdditiveOptions& options)
+    : damping_(options.damping) {
+  for (const PartKind kind : options.kinds) {
+    codebooks_.emplace_back(kind, dataset, fonts, options.codebook, options.logistic.seed);
+  }
+
+  Matrix<float> targets = select_rows(dataset.corpus().weights, fonts);
+  Matrix<std::uint8_t> holds(targets.rows(), targets.columns());
+  for (std::size_t i = 0; i < targets.values().size(); ++i) {
+    float& target = targets.data()[i];
+    holds.data()[i] = target >= holding_weight ? 1 : 0;
+    target = options.soft_targets ? std::min(target / 100, 1.0F) : holds.data()[i];
+  }
+  const auto write_features = [&](std::size_t example, std::span<float> row) {
+    const std::size_t font = fonts[example];
+    const Encoding encoding =
+        encode(options.degraded_letters ? dataset.training_parts(font) : dataset.parts(font));
+    std::ranges::copy(encoding.pooled.values(), row.begin());
+  };
+  const LogisticFit fit =
+      fit_logistic({word_count() * term_size, write_features, targets, dataset.groups_of(fonts)},
+                   options.logistic);
+  store_weights(fit, options.calibrated ? calibrate(fit.held_out_logits, holds)
+                                        : std::vector<Calibration>(holds.columns()));
+}
+
+void AdditiveModel::store_weights(const LogisticFit& fit, const std::vector<Calibration>& lines) {
+  const std::size_t tags = lines.size();
+  std::vector<float> largest(tags, 1e-20F);
+  for (std::size_t i = 0; i < fit.weights.rows(); ++i) {
+    for (std::size_t tag = 0; tag < tags; ++tag) {
+      largest[tag] = std::max(largest[tag], std::abs(fit.weights(i, tag)));
+    }
+  }
+  trained_ = {fit.weights.rows(), tags};
+  parallel_chunks(trained_.rows(), 1024, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      for (std::size_t tag = 0; tag < tags; ++tag) {
+        trained_(i, tag) = static_cast<std::uint8_t>(zero_weight + 0.5F +
+                                                     127 * fit.weights(i, tag) / largest[tag]);
+      }
+    }
+  });
+  weights_ = trained_;
+  for (std::size_t tag = 0; tag < tags; ++tag) {
+    steps_.push_back(lines[tag].slope * largest[tag] / 127);
+    bias_.push_back(lines[tag].slope * fit.bias[tag] + lines[tag].offset);
+  }
+}
+
+AdditiveModel::AdditiveModel(const TensorFile& file, std::size_t tags)
+    : codebooks_{{PartKind::keypoint, file}, {PartKind::contour, file}},
+      damping_(file.vector<float>("damping", 1)[0]),
+      file_(file),
+      weights_(file.view<std::uint8_t>("weights", word_count() * term_size, tags)),
+      steps_(file.vector<float>("weight_steps", tags)),
+      bias_(file.vector<float>("bias", tags)) {}
+
+void AdditiveModel::write_tensors(TensorWriter& file) const {
+  for (const Codebook& codebook : codebooks_) codebook.save(file);
+  file.add("damping", std::vector{damping_});
+  file.add("bias", bias_);
+  file.add("weight_steps", steps_);
+  file.add("weights", weights_);
+}
+
+std::size_t AdditiveModel::word_count() const {
+  std::size_t count = 0;
+  for (const Codebook& codebook : codebooks_) count += codebook.words();
+  return count;
+}
+
+AdditiveModel::Encoding AdditiveModel::encode(PartsView parts) const {
+  Encoding result{std::vector(parts.size(), no_word),
+                  {parts.size(), term_size},
+                  std::vector<float>(word_count()),
+                  {word_count(), term_size}};
+  std::size_t first = 0;
+  for (const Codebook& codebook : codebooks_) {
+    // Each part's word and term, and their sums V_q.
+    const std::vector<std::size_t> rows = parts.rows_of(codebook.kind());
+    parallel_chunks(rows.size(), parts_per_chunk, [&](std::size_t begin, std::size_t end) {
+      codebook.encode(parts, std::span(rows).subspan(begin, end - begin), result.words,
+                      result.terms);
+    });
+    for (const std::size_t row : rows) {
+      const std::span<float> sum = result.pooled.row(result.words[row] += first);
+      std::ranges::transform(sum, result.terms.row(row), sum.begin(), std::plus());
+    }
+
+    // s_q, and then N.
+    const std::size_t end = first + codebook.words();
+    float squares = 1e-12F;
+    for (std::size_t word = first; word < end; ++word) {
+      const float length = length_of(result.pooled.row(word));
+      result.scales[word] = std::pow(length + 1, -damping_);
+      squares += result.scales[word] * length * result.scales[word] * length;
+    }
+    for (std::size_t word = first; word < end; ++word) {
+      const float scale = result.scales[word] /= std::sqrt(squares);
+      for (float& value : result.pooled.row(word)) value *= scale;
+    }
+    first = end;
+  }
+  return result;
+}
+
+void AdditiveModel::add_evidence(std::size_t word, std::span<const float> term,
+                                 std::span<float> totals) const {
+  kernels<AnalysisKernels>().add_product(term.data(), weights_.row(word * term_size).data(),
+                                         term_size, totals.size(), totals.data());
+}
+
+Judgement AdditiveModel::judge(PartsView parts) const {
+  const Matrix<float> pooled = encode(parts).pooled;
+  std::vector<float> logits(bias_.size());
+  for (std::size_t word = 0; word < pooled.rows(); ++word) {
+    add_evidence(word, pooled.row(word), logits);
+  }
+  for (std::size_t tag = 0; tag < logits.size(); ++tag) {
+    logits[tag] = bias_[tag] + steps_[tag] * logits[tag];
+  }
+  return {logits, sketch_of(pooled)};
+}
+
+Matrix<float> AdditiveModel::contributions(PartsView parts) const {
+  const Encoding encoding = encode(parts);
+  Matrix<float> result(parts.size(), bias_.size());
+  // Word by word, so that a word's weights are fetched once for all its parts.
+  std::vector<std::vector<std::size_t>> parts_by_word(word_count());
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    if (encoding.words[part] != no_word) parts_by_word[encoding.words[part]].push_back(part);
+  }
+  parallel_for(parts_by_word.size(), [&](std::size_t word) {
+    for (const std::size_t part : parts_by_word[word]) {
+      add_evidence(word, encoding.terms.row(part), result.row(part));
+      for (std::size_t tag = 0; tag < bias_.size(); ++tag) {
+        result(part, tag) *= encoding.scales[word] * steps_[tag];
+      }
+    }
+  });
+  return result;
+}
+
+std::vector<float> AdditiveModel::importance(PartsView parts) const {
+  const Matrix<float> each = contributions(parts);
+  std::vector<float> lengths;
+  for (std::size_t part = 0; part < each.rows(); ++part)
+    lengths.push_back(length_of(each.row(part)));
+  return lengths;
+}
+
+}  // namespace glyphsift

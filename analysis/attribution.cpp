@@ -1,0 +1,121 @@
+#include "analysis/attribution.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/statistics.hpp"
+#include "cluster/kmeans.hpp"
+
+namespace glyphsift {
+namespace {
+
+/// Few enough to read through, and for each kind of part: their descriptors do not compare.
+constexpr std::size_t shapes_per_kind[part_kinds] = {10, 18};
+constexpr std::size_t shown_parts = 5;
+
+void group_by_shape(std::vector<Attribution>& fonts) {
+  std::size_t first_shape = 0;
+  for (std::size_t kind = 0; kind < part_kinds; ++kind) {
+    Matrix<std::uint8_t> descriptors(0, sift::descriptor_size);
+    std::vector<std::size_t*> shapes;
+    for (Attribution& font : fonts) {
+      const PartsView parts = font.reading.parts.view();
+      for (const std::size_t part : parts.rows_of(static_cast<PartKind>(kind))) {
+        descriptors.append(parts.descriptors.row(part));
+        shapes.push_back(&font.shapes[part]);
+      }
+    }
+    if (shapes.empty()) continue;
+    const std::size_t clusters = std::min(shapes_per_kind[kind], shapes.size());
+    const std::vector<cluster::Label> labels =
+        cluster::kmeans(descriptors.view(), {.clusters = clusters}).labels;
+    for (std::size_t i = 0; i < shapes.size(); ++i) *shapes[i] = first_shape + labels[i];
+    first_shape += clusters;
+  }
+}
+
+/// The parts that push hardest in the direction of `sign`, each from another letter.
+std::vector<std::size_t> strongest_parts(const Attribution& font,
+                                         const std::vector<std::size_t>& parts, std::size_t tag,
+                                         float sign) {
+  const std::vector<Place>& places = font.reading.parts.places;
+  std::vector<float> pushes;
+  for (const std::size_t part : parts) pushes.push_back(sign * font.contributions(part, tag));
+  std::vector<std::size_t> strongest;
+  for (const std::size_t i : falling_order(pushes)) {
+    const auto shares_letter = [&](std::size_t other) {
+      return places[other].letter == places[parts[i]].letter;
+    };
+    if (std::ranges::none_of(strongest, shares_letter)) strongest.push_back(parts[i]);
+    if (strongest.size() == shown_parts) break;
+  }
+  return strongest;
+}
+
+std::string describe_places(const Attribution& font, const std::vector<std::size_t>& parts) {
+  constexpr std::pair<float, const char*> zones[] = {{-0.12F, "in descenders"},
+                                                     {0.18F, "at the baseline"},
+                                                     {0.55F, "at mid height"},
+                                                     {0.84F, "near the x-height"},
+                                                     {1e9F, "at the top"}};
+  std::vector<float> votes(std::size(zones));
+  std::vector<std::string> letters;
+  for (const std::size_t part : parts) {
+    const Place& place = font.reading.parts.places[part];
+    const Letter& letter = font.reading.specimen.letters[place.letter];
+    const float height = (letter.baseline - place.y) / letter.cap_height;
+    ++votes[std::ranges::count_if(zones, [&](const auto& zone) { return zone.first < height; })];
+    if (letter.character != 0) letters.push_back(encode_utf8(letter.character));
+  }
+  const std::size_t zone = falling_order(votes)[0];
+  return concat(2 * votes[zone] > parts.size() ? zones[zone].second : "at several heights",
+                letters.empty() ? "" : ", as in " + join(letters, " "));
+}
+
+}  // namespace
+
+std::vector<Attribution> attribute(std::vector<Reading> readings, const AdditiveModel& model) {
+  std::vector<Attribution> fonts;
+  for (Reading& reading : readings) {
+    Attribution& font = fonts.emplace_back(Attribution{std::move(reading)});
+    const PartsView parts = font.reading.parts.view();
+    font.logits = model.judge(parts).logits;
+    font.contributions = model.contributions(parts);
+    font.shapes.resize(parts.size());
+  }
+  group_by_shape(fonts);
+  return fonts;
+}
+
+std::vector<ShapeEvidence> evidence_by_shape(const std::vector<Attribution>& fonts,
+                                             std::size_t tag) {
+  std::vector<ShapeEvidence> shapes;
+  float sums[2] = {};  // Of the negative totals, and of the positive ones.
+  for (std::size_t shape = 0; shape < shapes_per_kind[0] + shapes_per_kind[1]; ++shape) {
+    ShapeEvidence evidence{shape};
+    float greatest = -1;
+    for (const Attribution& font : fonts) {
+      std::vector<std::size_t> parts;
+      float total = 0;
+      for (std::size_t part = 0; part < font.shapes.size(); ++part) {
+        if (font.shapes[part] != shape) continue;
+        parts.push_back(part);
+        total += font.contributions(part, tag);
+      }
+      evidence.total += evidence.fonts.empty() ? total : -total;
+      evidence.fonts.push_back(
+          {parts.size(), total, strongest_parts(font, parts, tag, total < 0 ? -1 : 1)});
+      if (parts.empty() || std::abs(total) <= greatest) continue;
+      greatest = std::abs(total);
+      evidence.where = describe_places(font, evidence.fonts.back().strongest);
+    }
+    if (evidence.total == 0) continue;
+    sums[evidence.total > 0 ? 1 : 0] += evidence.total;
+    shapes.push_back(std::move(evidence));
+  }
+  for (ShapeEvidence& each : shapes) each.share = each.total / sums[each.total > 0 ? 1 : 0];
+  std::ranges::stable_sort(shapes, std::greater(), &ShapeEvidence::total);
+  return shapes;
+}
+
+}  // namespace glyphsift

@@ -1,0 +1,52 @@
+// The default recipe's g: where a part lies among the visual words of its kind.
+//
+// A part's features are its RootSIFT descriptor and its geometry. They are whitened by PCA, and the
+// part goes to the nearest of the words that k-means found. What is kept is the word, and the
+// residual from the word to the part, as in VLAD (Jegou et al., 2010). The residual is joined by a
+// constant, so that being of a word counts as evidence even where the part is no different from it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/dataset.hpp"
+
+namespace glyphsift {
+
+/// The length of a part's term: its residual, and the constant.
+inline constexpr std::size_t term_size = 128;
+
+struct CodebookOptions {
+  std::size_t words = 256;
+  float whitening = 0.5F;  ///< Each component is divided by its variance to this power.
+  float presence = 0.5F;   ///< The constant, in units of the typical residual's length.
+  float geometry = 1;      ///< A factor on the geometry's weights.
+};
+
+class Codebook {
+ public:
+  /// Learns from a sample of these fonts' training parts.
+  Codebook(PartKind kind, const Dataset& dataset, const FontList& fonts,
+           const CodebookOptions& options, std::uint64_t seed);
+  Codebook(PartKind kind, const TensorFile& file);
+
+  void save(TensorWriter& file) const;
+
+  PartKind kind() const { return kind_; }
+  std::size_t words() const { return centres_.rows(); }
+
+  /// Writes the word and the term of each of these rows, which are of this codebook's kind.
+  void encode(PartsView parts, std::span<const std::size_t> rows, std::span<std::size_t> words,
+              Matrix<float>& terms) const;
+
+ private:
+  std::string tensor_name(const char* name) const;
+  Matrix<float> project(const Matrix<float>& features) const;
+
+  PartKind kind_;
+  Matrix<float> projection_;   // (features, term_size)
+  std::vector<float> origin_;  // (term_size), added after the projection.
+  Matrix<float> centres_;      // (words, term_size). The constant's column is 0.
+};
+
+}  // namespace glyphsift

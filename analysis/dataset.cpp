@@ -1,0 +1,67 @@
+#include "analysis/dataset.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/catalogue.hpp"
+#include "core/error.hpp"
+
+namespace glyphsift {
+
+Dataset::Dataset(const Path& path) : file_(path, parts_format) {
+  const Json catalogue = file_.json("catalogue");
+  try {
+    settings_ = PartSettings::from_json(file_.settings().at("parts"));
+    fingerprint_ = file_.settings().at("fingerprint").string();
+    corpus_ = corpus_from(catalogue);
+    skipped_ = catalogue.at("skipped").strings();
+  } catch (const Error& error) {
+    file_.refuse(error.what());
+  }
+  corpus_.weights = file_.matrix<float>("weights", size(), corpus_.tags.size());
+  runs_ = file_.matrix<std::int64_t>("runs", size(), 4);
+  parts_.descriptors =
+      file_.view<std::uint8_t>("descriptors", TensorFile::any, sift::descriptor_size);
+  parts_.geometry = file_.view<std::int8_t>("geometry", parts_.size(), settings_.geometry_size());
+  if (!std::ranges::all_of(runs_.values(), [&](std::size_t row) { return row <= parts_.size(); }) ||
+      !std::ranges::is_sorted(runs_.values())) {
+    file_.refuse("its fonts do not fit its parts");
+  }
+}
+
+std::vector<std::size_t> Dataset::groups_of(const FontList& fonts) const {
+  std::map<std::string, std::size_t> numbers;
+  std::vector<std::size_t> groups;
+  for (const std::size_t font : fonts) {
+    groups.push_back(numbers.emplace(corpus_.fonts[font].group, numbers.size()).first->second);
+  }
+  return groups;
+}
+
+std::size_t Dataset::part_count() const {
+  std::size_t count = 0;
+  for (std::size_t font = 0; font < size(); ++font) count += parts(font).size();
+  return count;
+}
+
+PartsView Dataset::run(std::size_t font, std::size_t from, std::size_t to) const {
+  return parts_.slice(runs_(font, from), runs_(font, to) - runs_(font, from));
+}
+
+FontList Dataset::fonts_where(FunctionRef<bool(std::size_t)> condition) const {
+  FontList fonts;
+  for (std::size_t font = 0; font < size(); ++font) {
+    if (condition(font)) fonts.push_back(font);
+  }
+  return fonts;
+}
+
+FontList Dataset::all_fonts() const {
+  return fonts_where([](std::size_t) { return true; });
+}
+
+FontList Dataset::fonts_with(std::size_t tag) const {
+  return fonts_where([&](std::size_t font) { return corpus_.holds(font, tag); });
+}
+
+}  // namespace glyphsift

@@ -1,0 +1,71 @@
+// A corpus after extraction: every font's parts, tags and fold, in one mapped file.
+//
+//   descriptors  U8  (parts, 128)
+//   geometry     I8  (parts, 8 or 0)   see parts.hpp
+//   runs         I64 (fonts, 4)        rows a <= b <= c <= d of a font's parts: it is judged by
+//                                      [a, c), and trained on by [b, d), in which some letters are
+//                                      degraded. Under the paper's recipe the two are the same.
+//   weights      F32 (fonts, tags)     0 to 100
+//   catalogue    JSON                  fonts, tags, and what was left out
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/parts.hpp"
+#include "core/function_ref.hpp"
+#include "core/tensor_file.hpp"
+#include "data/corpus.hpp"
+
+namespace glyphsift {
+
+inline constexpr FileFormat parts_format = {"parts", 1};
+
+/// Indices of fonts in a Dataset.
+using FontList = std::vector<std::size_t>;
+
+class Dataset {
+ public:
+  explicit Dataset(const Path& path);
+
+  /// The usable fonts only. Each has a group and a fold, dealt at extraction if it had none.
+  const Corpus& corpus() const { return corpus_; }
+  std::size_t size() const { return corpus_.fonts.size(); }
+  const PartSettings& settings() const { return settings_; }
+
+  /// Why each of the other fonts could not be used.
+  const std::vector<std::string>& skipped() const { return skipped_; }
+
+  /// Of the fonts' contents, the tags, the folds and the settings, wherever the files lie.
+  const std::string& fingerprint() const { return fingerprint_; }
+
+  /// For each of these fonts, a number that it shares with the others of its group.
+  std::vector<std::size_t> groups_of(const FontList& fonts) const;
+
+  /// Of all fonts, without the degraded letters.
+  std::size_t part_count() const;
+
+  PartsView all_parts() const { return parts_; }
+  PartsView parts(std::size_t font) const { return run(font, 0, 2); }
+  PartsView training_parts(std::size_t font) const { return run(font, 1, 3); }
+
+  /// The row of all_parts() at which parts(font) starts.
+  std::size_t first_part(std::size_t font) const { return runs_(font, 0); }
+
+  FontList fonts_where(FunctionRef<bool(std::size_t font)> condition) const;
+  FontList all_fonts() const;
+  FontList fonts_with(std::size_t tag) const;
+
+ private:
+  PartsView run(std::size_t font, std::size_t from, std::size_t to) const;
+
+  TensorFile file_;
+  PartSettings settings_;
+  std::string fingerprint_;
+  Corpus corpus_;
+  std::vector<std::string> skipped_;
+  PartsView parts_;
+  Matrix<std::int64_t> runs_;
+};
+
+}  // namespace glyphsift

@@ -1,0 +1,175 @@
+#include "analysis/extraction.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/catalogue.hpp"
+#include "core/error.hpp"
+#include "core/isa.hpp"
+#include "core/parallel.hpp"
+#include "core/progress.hpp"
+#include "core/version.hpp"
+#include "data/splits.hpp"
+
+namespace glyphsift {
+namespace {
+
+constexpr int dealt_folds = 5;
+
+/// Fonts in memory at once: enough to keep many threads busy.
+constexpr std::size_t fonts_per_batch = 128;
+
+struct ExtractedFont {
+  Parts runs[3];  ///< Judged only; judged and trained on; trained on only (see dataset.hpp).
+  std::vector<std::uint8_t> signature;
+  std::vector<std::string> notes;
+  std::string problem;  ///< Why the font cannot be used, if so.
+};
+
+ExtractedFont extract_font(const CorpusFont& font, std::size_t index,
+                           const PartSettings& settings) {
+  ExtractedFont result;
+  try {
+    Specimen specimen = load_specimen(font.source, settings.drawing);
+    result.signature = signature_of(specimen);
+    result.notes = std::move(specimen.notes);
+
+    // Every other letter is trained on as a small screenshot would show it.
+    std::vector<Letter> letters[3];
+    for (std::size_t i = 0; i < specimen.letters.size(); ++i) {
+      const bool degrade = settings.recipe == Recipe::standard && (i + index) % 2 == 1;
+      if (degrade) letters[2].push_back(degraded(specimen.letters[i], 3));
+      letters[degrade ? 0 : 1].push_back(std::move(specimen.letters[i]));
+    }
+    for (std::size_t run = 0; run < 3; ++run) result.runs[run] = find_parts(letters[run], settings);
+    require_enough_parts(result.runs[0].places.size() + result.runs[1].places.size(),
+                         font.source.name());
+  } catch (const Error& error) {
+    result.problem = error.what();
+  }
+  return result;
+}
+
+std::string fingerprint_of(const Corpus& corpus, const PartSettings& settings, std::uint64_t seed) {
+  std::vector<std::string> contents(corpus.fonts.size());
+  parallel_for(contents.size(), [&](std::size_t font) {
+    try {
+      contents[font] = corpus.fonts[font].source.checksum();
+    } catch (const Error&) {
+      contents[font] = "unreadable";  // Extraction will say why.
+    }
+  });
+  return Checksum()
+      .add(concat(version, name_of(active_isa()), settings.to_json().dump(),
+                  corpus.fold_count == 0 ? seed : 0))
+      .add(catalogue_of(corpus, false).dump())
+      .add(bytes_of(corpus.weights.values()))
+      .add(join(contents, ","))
+      .hex();
+}
+
+bool holds_these_parts(const Path& path, const Json& settings) {
+  try {
+    return TensorFile(path, parts_format).settings().dump() == settings.dump();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// Gives groups and folds to fonts that have none.
+void complete_splits(Corpus& corpus, const Matrix<std::uint8_t>& signatures, std::uint64_t seed) {
+  std::vector<CorpusFont>& fonts = corpus.fonts;
+  std::vector<std::string> families;
+  for (const CorpusFont& font : fonts) {
+    families.push_back(font.group.empty() ? font.family : font.group);
+  }
+  const bool has_groups =
+      std::ranges::none_of(fonts, [](const CorpusFont& font) { return font.group.empty(); });
+  if (has_groups && corpus.fold_count > 0) return;
+  const std::vector<std::size_t> groups = find_groups(families, signatures);
+  for (std::size_t i = 0; i < fonts.size(); ++i) fonts[i].group = families[groups[i]];
+  if (corpus.fold_count > 0) return;
+  const std::vector<int> folds = deal_folds(groups, dealt_folds, seed);
+  for (std::size_t i = 0; i < fonts.size(); ++i) fonts[i].fold = folds[i];
+  corpus.fold_count = dealt_folds;
+}
+
+/// Streams fonts into the parts file, and keeps the list of those that were usable.
+class PartsWriter {
+ public:
+  PartsWriter(const Path& path, const Json& settings, const Corpus& corpus)
+      : file_(path, parts_format, settings), geometry_(path), all_(corpus), usable_(corpus) {
+    usable_.fonts.clear();
+    usable_.weights = {0, corpus.tags.size()};
+  }
+
+  void add(std::size_t index, const ExtractedFont& font) {
+    if (!font.problem.empty()) return skipped_.push_back(font.problem);
+    usable_.fonts.push_back(all_.fonts[index]);
+    usable_.weights.append(all_.weights.row(index));
+    for (const std::string& note : font.notes) {
+      usable_.notes.push_back(concat(all_.fonts[index].file, ": ", note));
+    }
+    signatures_.append(font.signature);
+    runs_.push_back(part_count_);
+    for (const Parts& run : font.runs) {
+      file_.add("descriptors", run.descriptors);
+      geometry_.write(bytes_of(run.geometry.values()));
+      runs_.push_back(part_count_ += static_cast<std::int64_t>(run.places.size()));
+    }
+  }
+
+  void commit(const PartSettings& settings, std::uint64_t seed) {
+    if (usable_.fonts.empty()) {
+      throw Error(all_.name, ": has no usable font", skipped_.empty() ? "" : "; " + skipped_[0]);
+    }
+    complete_splits(usable_, signatures_, seed);
+    const MappedFile geometry = geometry_.map();
+    file_.add("geometry",
+              MatrixView(reinterpret_cast<const std::int8_t*>(geometry.bytes().data()),
+                         static_cast<std::size_t>(part_count_), settings.geometry_size()));
+    file_.add("runs", MatrixView(runs_.data(), usable_.fonts.size(), 4));
+    file_.add("weights", usable_.weights);
+    Json catalogue = catalogue_of(usable_, true);
+    catalogue.set("skipped", Json::array(skipped_));
+    file_.add_json("catalogue", catalogue);
+    file_.commit();
+  }
+
+ private:
+  TensorWriter file_;
+  OutputFile geometry_;  // Tensors are written one by one, so this waits on the disk for its turn.
+  const Corpus& all_;
+  Corpus usable_;
+  std::vector<std::string> skipped_;
+  Matrix<std::uint8_t> signatures_{0, signature_size};
+  std::vector<std::int64_t> runs_;
+  std::int64_t part_count_ = 0;
+};
+
+}  // namespace
+
+Dataset extract_dataset(const Corpus& corpus, const PartSettings& settings, std::uint64_t seed,
+                        const Path& path) {
+  const Json file_settings =
+      Json::object({{"parts", settings.to_json()},
+                    {"seed", seed},
+                    {"fingerprint", fingerprint_of(corpus, settings, seed)},
+                    {"places", Checksum().add(catalogue_of(corpus, true).dump()).hex()}});
+  if (holds_these_parts(path, file_settings)) return Dataset(path);
+
+  PartsWriter writer(path, file_settings, corpus);
+  Progress progress("Finding parts", corpus.fonts.size());
+  for (std::size_t first = 0; first < corpus.fonts.size(); first += fonts_per_batch) {
+    std::vector<ExtractedFont> batch(std::min(fonts_per_batch, corpus.fonts.size() - first));
+    parallel_for(batch.size(), [&](std::size_t i) {
+      batch[i] = extract_font(corpus.fonts[first + i], first + i, settings);
+      progress.advance();
+    });
+    for (std::size_t i = 0; i < batch.size(); ++i) writer.add(first + i, batch[i]);
+  }
+  writer.commit(settings, seed);
+  return Dataset(path);
+}
+
+}  // namespace glyphsift

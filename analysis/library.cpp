@@ -1,0 +1,129 @@
+#include "analysis/library.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "core/progress.hpp"
+#include "core/version.hpp"
+
+namespace glyphsift {
+namespace {
+
+/// Saving this often lets an interrupted first search of a large library keep its work.
+constexpr std::size_t fonts_between_saves = 1024;
+
+/// The cache is a checkpoint: one that is damaged, or from another model or build, is passed over.
+Checkpoint checkpoint_at(const Path& cache, const ImpressionModel& model) {
+  return {cache, concat(version, name_of(best_font_reader()), model.checksum)};
+}
+
+/// Of the source's place and the state of its files.
+std::int64_t key_of(const Source& source) {
+  Source placed = source;
+  placed.path = std::filesystem::absolute(source.path).lexically_normal();
+  return static_cast<std::int64_t>(Checksum().add(placed.name()).add(source.stamp()).value());
+}
+
+/// Only usable fonts are kept. Refusals are quick, and their causes, such as a missing permission,
+/// can go away without the file's stamp changing.
+void save_profiles(TensorWriter& file, const std::vector<std::int64_t>& keys,
+                   const std::vector<Profile>& profiles) {
+  const auto for_each_usable = [&](auto write) {
+    for (std::size_t i = 0; i < profiles.size(); ++i) {
+      if (!profiles[i].logits.empty()) write(profiles[i], keys[i]);
+    }
+  };
+  Json::Array names;
+  for_each_usable([&](const Profile& profile, std::int64_t key) {
+    file.add("keys", std::vector{key});
+    names.emplace_back(profile.name);
+  });
+  for_each_usable([&](const Profile& profile, auto) { file.add("logits", profile.logits); });
+  for_each_usable([&](const Profile& profile, auto) {
+    file.add("traits",
+             std::vector{profile.traits.weight, profile.traits.slant, profile.traits.width});
+  });
+  for_each_usable([&](const Profile& profile, auto) { file.add("embeddings", profile.embedding); });
+  file.add_json("names", names);
+}
+
+void load_profiles(const TensorFile& file, const std::vector<std::int64_t>& keys,
+                   std::vector<Profile>& profiles) {
+  const std::vector<std::string> names = file.json("names").strings();
+  if (names.empty()) return;
+  const auto saved_keys = file.view<std::int64_t>("keys", names.size(), 1);
+  const auto logits = file.view<float>("logits", names.size());
+  const auto traits = file.view<float>("traits", names.size(), 3);
+  const auto embeddings = file.view<std::int8_t>("embeddings", names.size());
+  std::unordered_map<std::int64_t, std::size_t> rows;
+  for (std::size_t row = 0; row < names.size(); ++row) rows[saved_keys(row, 0)] = row;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const auto found = rows.find(keys[i]);
+    if (found == rows.end()) continue;
+    const std::size_t row = found->second;
+    profiles[i] = {.name = names[row],
+                   .logits = {logits.row(row).begin(), logits.row(row).end()},
+                   .embedding = {embeddings.row(row).begin(), embeddings.row(row).end()},
+                   .traits = {traits(row, 0), traits(row, 1), traits(row, 2)}};
+  }
+}
+
+}  // namespace
+
+Profile profile_of(const Source& source, const ImpressionModel& model) {
+  try {
+    const Reading reading = read_source(source, model.card.parts);
+    Judgement judgement = model.judge(reading.parts.view());
+    Profile profile{.name = reading.specimen.name,
+                    .logits = std::move(judgement.logits),
+                    .traits = measure_traits(reading.specimen)};
+    float largest = 1e-20F;
+    for (const float value : judgement.embedding) largest = std::max(largest, std::abs(value));
+    for (const float value : judgement.embedding) {
+      profile.embedding.push_back(static_cast<std::int8_t>(std::lrint(127 * value / largest)));
+    }
+    return profile;
+  } catch (const Error& error) {
+    return {.problem = error.what()};
+  }
+}
+
+Library open_library(const std::vector<Source>& sources, const ImpressionModel& model,
+                     const Path& cache) {
+  std::vector<std::int64_t> keys(sources.size());
+  parallel_for(sources.size(), [&](std::size_t i) { keys[i] = key_of(sources[i]); });
+  const Checkpoint checkpoint = checkpoint_at(cache, model);
+  Library library{std::vector<Profile>(sources.size())};
+  std::vector<Profile>& profiles = library.profiles;
+  if (const std::optional<TensorFile> saved = checkpoint.load())
+    load_profiles(*saved, keys, profiles);
+
+  std::vector<std::size_t> missing;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (profiles[i].logits.empty()) missing.push_back(i);
+  }
+  Progress progress("Reading fonts", missing.size());
+  for (std::size_t first = 0; first < missing.size(); first += fonts_between_saves) {
+    const std::span batch =
+        std::span(missing).subspan(first, std::min(fonts_between_saves, missing.size() - first));
+    parallel_for(batch.size(), [&](std::size_t i) {
+      profiles[batch[i]] = profile_of(sources[batch[i]], model);
+      progress.advance();
+    });
+    const auto usable =
+        std::ranges::count_if(batch, [&](std::size_t i) { return profiles[i].problem.empty(); });
+    library.newly_read += usable;
+    try {
+      if (usable > 0)
+        checkpoint.save([&](TensorWriter& file) { save_profiles(file, keys, profiles); });
+    } catch (const Error& error) {
+      library.cache_problem = error.what();
+    }
+  }
+  return library;
+}
+
+}  // namespace glyphsift

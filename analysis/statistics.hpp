@@ -1,0 +1,41 @@
+// Small measures on rows of numbers.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "core/matrix.hpp"
+
+namespace glyphsift {
+
+float sigmoid(float logit);
+
+float dot(std::span<const float> a, std::span<const float> b);
+float length_of(std::span<const float> values);
+
+/// 0 if either has no length.
+float cosine(std::span<const float> a, std::span<const float> b);
+
+std::vector<float> column_means(MatrixView<float> matrix);
+
+/// Interpolates between neighbours, as NumPy does; NaN if there are no values. Reorders them.
+double quantile(std::span<float> values, double share);
+
+/// Indices from the largest value to the smallest. Equal values keep their order.
+std::vector<std::size_t> falling_order(std::span<const float> values);
+
+/// The indices that have each label, for the labels in use, from the lowest label up.
+template <typename Label>
+std::vector<std::vector<std::size_t>> members_by_label(const std::vector<Label>& labels) {
+  std::vector<std::vector<std::size_t>> members;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const auto label = static_cast<std::size_t>(labels[i]);
+    if (label >= members.size()) members.resize(label + 1);
+    members[label].push_back(i);
+  }
+  std::erase_if(members, [](const auto& indices) { return indices.empty(); });
+  return members;
+}
+
+}  // namespace glyphsift
