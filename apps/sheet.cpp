@@ -1,0 +1,94 @@
+#include "apps/sheet.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "apps/page.hpp"
+
+namespace glyphsift {
+namespace {
+
+constexpr float letter_gap = 0.16F;  // In capital heights.
+constexpr int faintest_ink = 250;
+
+int rounded(float value) { return static_cast<int>(std::lround(value)); }
+
+}  // namespace
+
+Place Sheet::locate(Place place) const {
+  place.x += static_cast<float>(boxes[place.letter].left);
+  place.y += static_cast<float>(boxes[place.letter].top);
+  return place;
+}
+
+Sheet lay_out(std::span<const Letter> letters, float most_width) {
+  Sheet sheet{.cap_height = letters.front().cap_height};
+  const int gap = rounded(letter_gap * sheet.cap_height);
+  std::vector<Box> inks;
+  int ascent = rounded(sheet.cap_height);
+  int descent = rounded(0.25F * sheet.cap_height);
+  for (const Letter& letter : letters) {
+    const Box& ink = inks.emplace_back(ink_bounds(letter.pixels, faintest_ink));
+    ascent = std::max(ascent, rounded(letter.baseline) - ink.top);
+    descent = std::max(descent, ink.bottom - rounded(letter.baseline));
+  }
+
+  int pen = gap;
+  int baseline = gap + ascent;
+  int width = 0;
+  for (std::size_t i = 0; i < letters.size(); ++i) {
+    if (pen > gap && static_cast<float>(pen + inks[i].width()) > most_width * sheet.cap_height) {
+      pen = gap;
+      baseline += ascent + descent + gap;
+    }
+    const int left = pen - inks[i].left;
+    const int top = baseline - rounded(letters[i].baseline);
+    sheet.boxes.push_back(
+        {left, top, left + letters[i].pixels.width(), top + letters[i].pixels.height()});
+    sheet.inks.push_back({pen, top + inks[i].top, pen + inks[i].width(), top + inks[i].bottom});
+    pen += inks[i].width() + gap;
+    width = std::max(width, pen);
+  }
+
+  sheet.pixels = Image(baseline + descent + gap, width, 255);
+  for (std::size_t i = 0; i < letters.size(); ++i) {
+    for (int y = inks[i].top; y < inks[i].bottom; ++y) {
+      for (int x = inks[i].left; x < inks[i].right; ++x) {
+        sheet.pixels(sheet.boxes[i].top + y, sheet.boxes[i].left + x) = letters[i].pixels(y, x);
+      }
+    }
+  }
+  return sheet;
+}
+
+Box window_of(const Place& place) {
+  const int x = rounded(place.x);
+  const int y = rounded(place.y);
+  return Box{x, y, x + 1, y + 1}.grown(std::max(8, rounded(2.5F * place.size)));
+}
+
+Image coarse_image(const Sheet& sheet, float cap_height) {
+  const auto scaled = [&](int length) {
+    return std::max(1, rounded(static_cast<float>(length) * cap_height / sheet.cap_height));
+  };
+  Image image = resize(sheet.pixels, scaled(sheet.pixels.width()), scaled(sheet.pixels.height()));
+  for (std::uint8_t& value : image.values()) value = (value + 8) / 17 * 17;
+  return image;
+}
+
+std::string png_url(std::string_view png) { return data_url("image/png", png); }
+
+std::vector<Letter> letters_of_word(const Source& source, const DrawOptions& options,
+                                    std::u32string_view word) {
+  std::vector<Letter> all = load_specimen(source, options).letters;
+  std::vector<Letter> chosen;
+  for (const char32_t character : word) {
+    const auto found = std::ranges::find(all, character, &Letter::character);
+    if (found != all.end()) chosen.push_back(*found);
+  }
+  if (chosen.size() == word.size()) return chosen;
+  all.resize(std::min(all.size(), word.size()));
+  return all;
+}
+
+}  // namespace glyphsift

@@ -1,0 +1,50 @@
+// The output folder of a study, and the two files in it that hand results from stage to stage.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/evaluation.hpp"
+#include "analysis/histograms.hpp"
+
+namespace glyphsift {
+
+/// What `evaluate` leaves for `report`.
+struct Scores {
+  Predictions predictions;
+  Matrix<float> whole_image;  ///< The CNN's scores for the same fonts; empty if none was trained.
+  std::string method;         ///< How the fonts were held out, as a phrase.
+  std::uint64_t seed = 0;
+};
+
+/// What `analyze` leaves for `report`.
+struct Analysis {
+  VisualWords words;
+  std::uint64_t seed = 0;
+};
+
+/// Holds the folder's lock while it lives.
+class StudyFolder {
+ public:
+  /// None of the `inputs` will be overwritten.
+  StudyFolder(Path folder, std::vector<Path> inputs);
+
+  /// Where a file of this name may be written.
+  Path place_for(std::string_view name) const;
+  void write(std::string_view name, std::string_view contents) const;
+
+  Checkpoint checkpoint() const;
+
+  void save(const Dataset& dataset, const ModelCard& card, const Scores& scores) const;
+  void save(const Dataset& dataset, const ModelCard& card, const Analysis& analysis) const;
+
+ private:
+  Path folder_;
+  std::vector<Path> inputs_;
+  FolderLock lock_;
+};
+
+/// Refuses results that do not belong to this dataset, or to one and the same model.
+std::pair<Scores, Analysis> load_results(const Path& folder, const Dataset& dataset);
+
+}  // namespace glyphsift

@@ -1,0 +1,195 @@
+#include "apps/study/stages.hpp"
+
+#include <algorithm>
+
+#include "analysis/extraction.hpp"
+#include "analysis/tag_names.hpp"
+#include "apps/terminal.hpp"
+
+namespace glyphsift {
+namespace {
+
+constexpr std::size_t most_epochs = 1'000'000;
+
+PartSettings settings_of(const Arguments& arguments) {
+  PartSettings settings =
+      PartSettings::of(arguments.text("--recipe") == "paper" ? Recipe::paper : Recipe::standard);
+  settings.drawing.cap_height = static_cast<float>(arguments.number("--cap-height", 24, 512));
+  return settings;
+}
+
+void tell_omissions(const Dataset& dataset) {
+  constexpr std::size_t most_named = 3;
+  if (dataset.corpus().synthetic) inform("These fonts are synthetic.");
+  for (const Omission& omission : omissions_of(dataset)) {
+    const std::vector<std::string>& entries = omission.entries;
+    for (std::size_t i = 0; i < std::min(entries.size(), most_named); ++i) {
+      warn(concat(omission.kind, ": ", entries[i]));
+    }
+    if (entries.size() > most_named) {
+      warn(concat(omission.kind, ": and ", entries.size() - most_named, " more"));
+    }
+  }
+}
+
+ScoringOptions scoring_of(const Arguments& arguments, const Dataset& dataset) {
+  if (arguments.has("--single-draw") && dataset.settings().recipe != Recipe::paper) {
+    throw UsageError("--single-draw needs --recipe paper");
+  }
+  return {arguments.has("--single-draw"), arguments.seed()};
+}
+
+std::string method_of(const std::vector<Holdout>& holdouts, const ScoringOptions& scoring) {
+  const std::string draw = scoring.single_draw ? ", from one draw of 64 parts" : "";
+  if (holdouts.size() > 1) return concat(holdouts.size(), "-fold cross-validation", draw);
+  return (holdouts[0].name == "split" ? "the corpus's own test set" : "one held-out fold") + draw;
+}
+
+}  // namespace
+
+std::vector<Option> extraction_options() {
+  return {{"--recipe", "default|paper", "Our additive model, or section 4 of the paper", "default"},
+          {"--least-fonts", "N",
+           "Keep the tags that hold for at least N fonts (default: those of vocabulary.txt, or "
+           "else 15 fonts or 0.53% of them, whichever is more)"},
+          {"--cap-height", "PIXELS", "How tall the capitals are drawn", "96"},
+          seed_option()};
+}
+
+std::vector<Option> training_options() {
+  return {{"--cross-validate", "", "Hold out every fold in turn, then train on all the fonts"},
+          {"--epochs", "N", "Passes over the fonts, for the paper's network", "100"},
+          single_draw_option()};
+}
+
+Option single_draw_option() {
+  return {"--single-draw", "", "Score from 64 random parts as the paper does, not from all"};
+}
+
+Option words_option() {
+  return {"--words", "Q", "How many visual words the histograms have", "64"};
+}
+
+std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+StudyInput::StudyInput(const Arguments& arguments)
+    : arguments_(arguments), path_(path_from_utf8(arguments.operands()[0])) {
+  settings_of(arguments);
+  arguments.seed();
+  if (arguments.has("--epochs")) arguments.count("--epochs", 1, most_epochs);
+  if (TensorFile::looks_like_one(path_)) {
+    for (const char* option : {"--least-fonts", "--cap-height"}) {
+      if (arguments.has(option)) throw UsageError(option, " cannot change a parts file");
+    }
+    return;
+  }
+  const bool limited = arguments.has("--least-fonts");
+  corpus_ = load_corpus(path_, {limited ? arguments.count("--least-fonts", 1, 1'000'000) : 0});
+}
+
+std::vector<Path> StudyInput::files() const {
+  if (!corpus_) return {path_};
+  std::vector<Path> files = {corpus_->table_path, path_ / "folds.csv", path_ / "vocabulary.txt"};
+  for (const CorpusFont& font : corpus_->fonts) files.push_back(font.source.path);
+  return files;
+}
+
+Dataset StudyInput::open(const Path& parts_path) const {
+  return open(parts_path, settings_of(arguments_));
+}
+
+Dataset StudyInput::open(const Path& parts_path, const PartSettings& settings) const {
+  Dataset dataset =
+      corpus_ ? extract_dataset(*corpus_, settings, arguments_.seed(), parts_path) : Dataset(path_);
+  const char* recipe = name_of(dataset.settings().recipe);
+  if (arguments_.has("--recipe") && arguments_.text("--recipe") != recipe) {
+    throw UsageError("--recipe is ", arguments_.text("--recipe"), ", but these parts are for the ",
+                     recipe, " recipe");
+  }
+  tell_omissions(dataset);
+  return dataset;
+}
+
+Trained train_and_score(const Arguments& arguments, const Dataset& dataset,
+                        const Checkpoint& checkpoint) {
+  const bool cross_validate = arguments.has("--cross-validate");
+  const ScoringOptions scoring = scoring_of(arguments, dataset);
+  ModelOptions options{arguments.count("--epochs", 1, most_epochs), arguments.seed()};
+  const std::vector<Holdout> holdouts = holdouts_of(dataset, cross_validate);
+  const Checkpoint folds =
+      checkpoint.depending_on(concat(options.epochs, ' ', options.seed, ' ', scoring.single_draw));
+
+  Trained result{.scores = {.method = method_of(holdouts, scoring), .seed = options.seed}};
+  if (cross_validate) {
+    result.scores.predictions = predict_held_out(
+        dataset, holdouts, folds, [&](const Holdout& holdout, const Checkpoint& piece) {
+          const auto model = train_model(
+              dataset, holdout.training,
+              {options.epochs, options.seed, "Training without " + holdout.name, piece});
+          return score_fonts(*model, dataset, holdout.test, scoring);
+        });
+  }
+  options.checkpoint = checkpoint.piece("final");
+  result.model =
+      train_model(dataset, cross_validate ? dataset.all_fonts() : holdouts[0].training, options);
+  if (!cross_validate) {
+    const FontList& test = holdouts[0].test;
+    result.scores.predictions = {test, score_fonts(*result.model, dataset, test, scoring)};
+  }
+  result.model->card.quality = quality_of(dataset, result.scores.predictions);
+  return result;
+}
+
+Scores score_unseen(const Arguments& arguments, const Dataset& dataset,
+                    const ImpressionModel& model) {
+  const ModelCard& card = model.card;
+  const Corpus& corpus = dataset.corpus();
+  const ScoringOptions scoring = scoring_of(arguments, dataset);
+  Scores scores{.predictions = {dataset.all_fonts()},
+                .method = "a model trained on " + card.corpus,
+                .seed = scoring.seed};
+  if (card.fingerprint == dataset.fingerprint()) {
+    if (card.fonts == dataset.size()) {
+      throw Error("the model was trained on all these fonts; use --cross-validate without --model");
+    }
+    const std::vector<Holdout> holdouts = holdouts_of(dataset, false);
+    scores.predictions.fonts = holdouts[0].test;
+    scores.method = method_of(holdouts, scoring);
+  } else {
+    warn(concat("the model is from another extraction, of ", card.corpus,
+                "; all fonts are scored, ", "and any that it was trained on will flatter it"));
+  }
+
+  std::vector<std::size_t> columns;
+  for (const std::string& tag : corpus.tags) {
+    columns.push_back(std::ranges::find(card.tags, tag) - card.tags.begin());
+    if (columns.back() == card.tags.size()) throw Error("the model has no tag \"", tag, '"');
+  }
+  const Matrix<float> all = score_fonts(model, dataset, scores.predictions.fonts, scoring);
+  scores.predictions.scores = transposed(select_rows(transposed(all), columns));
+  return scores;
+}
+
+std::string summary_of(const Dataset& dataset, const Scores& scores, const Assessment& assessment) {
+  const Corpus& corpus = dataset.corpus();
+  const auto points = [](double share) { return fixed(100 * share, 1); };
+  const auto interval = [&](const Estimate& estimate) {
+    return concat(points(estimate.value), " (", points(estimate.low), " to ", points(estimate.high),
+                  ')');
+  };
+  std::string text =
+      concat(printable(corpus.name), corpus.synthetic ? " (synthetic): " : ": ",
+             counted(dataset.size(), "font"), ", ", counted(corpus.tags.size(), "tag"), ", ",
+             counted(dataset.part_count(), "part"), "\nmAP ",
+             interval(assessment.evaluation.mean_precision), ", where chance is ",
+             points(assessment.evaluation.mean_chance), ", by ", printable(scores.method), '\n');
+  if (assessment.whole_image) {
+    text += concat("whole-image CNN: mAP ", interval(assessment.whole_image->mean_precision), '\n');
+  }
+  return text;
+}
+
+}  // namespace glyphsift

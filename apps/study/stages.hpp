@@ -1,0 +1,59 @@
+// The stages of a study. `study` runs them all; each also has a command of its own.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "analysis/holdout.hpp"
+#include "apps/command.hpp"
+#include "apps/study/tables.hpp"
+
+namespace glyphsift {
+
+std::vector<Option> extraction_options();
+std::vector<Option> training_options();
+Option single_draw_option();
+Option words_option();
+
+/// Joins lists of options.
+std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
+
+/// The first operand of a stage: a corpus, or a parts file that `extract` made of one.
+class StudyInput {
+ public:
+  /// Also checks every option that the stages will read, so that a wrong call fails at once.
+  explicit StudyInput(const Arguments& arguments);
+
+  /// Files that must not be overwritten.
+  std::vector<Path> files() const;
+
+  /// The parts file itself, or else the corpus's parts, which are then kept at `parts_path`.
+  Dataset open(const Path& parts_path) const;
+  Dataset open(const Path& parts_path, const PartSettings& settings) const;
+
+  bool is_corpus() const { return corpus_.has_value(); }
+
+ private:
+  const Arguments& arguments_;
+  Path path_;
+  std::optional<Corpus> corpus_;
+};
+
+struct Trained {
+  std::unique_ptr<ImpressionModel> model;
+  Scores scores;
+};
+
+/// Trains with fonts held out, and scores those. Under --cross-validate every font is held out in
+/// turn, and the model that is returned is then trained on all of them. It records its tags' AP.
+Trained train_and_score(const Arguments& arguments, const Dataset& dataset,
+                        const Checkpoint& checkpoint);
+
+/// A given model's scores for the fonts that it was not trained on.
+Scores score_unseen(const Arguments& arguments, const Dataset& dataset,
+                    const ImpressionModel& model);
+
+/// A few lines for the terminal.
+std::string summary_of(const Dataset& dataset, const Scores& scores, const Assessment& assessment);
+
+}  // namespace glyphsift

@@ -1,0 +1,35 @@
+// Every number of a study as CSV. docs/study.md describes the files.
+#pragma once
+
+#include <optional>
+
+#include "analysis/findings.hpp"
+#include "apps/study/folder.hpp"
+
+namespace glyphsift {
+
+/// All that follows from a study's scores.
+struct Assessment {
+  Evaluation evaluation;
+  std::optional<Evaluation> whole_image;
+  Doubts doubts;
+  std::vector<std::size_t>
+      ranking;  ///< Tags from the highest AP down; those without one come last.
+};
+
+Assessment assess(const Dataset& dataset, const Scores& scores);
+
+void write_score_tables(const StudyFolder& folder, const Dataset& dataset, const Scores& scores,
+                        const Assessment& assessment);
+
+void write_word_tables(const StudyFolder& folder, const Dataset& dataset, const VisualWords& words,
+                       const Findings& findings);
+
+/// What the corpus holds that the study did not use, or used only in part.
+struct Omission {
+  const char* kind;
+  const std::vector<std::string>& entries;
+};
+std::vector<Omission> omissions_of(const Dataset& dataset);
+
+}  // namespace glyphsift
