@@ -98,6 +98,9 @@ std::size_t count_faces(const Path& path);
 /// by `others`, the letters that will be drawn. Throws Error if none of them has any ink.
 float cap_height_of(const Font& font, std::u32string_view others);
 
+/// Lines of text one below the other, flush left. Throws Error if a letter would come out blank.
+Outline set_lines(const Font& font, std::u32string_view text, float cap_height);
+
 /// "A (U+0041)", for messages.
 std::string describe_character(char32_t character);
 

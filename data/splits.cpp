@@ -19,7 +19,7 @@ constexpr int side = 16;
 static_assert(telling_letters.size() * side * side == signature_size);
 
 /// Two fonts are near-identical if their thumbnails differ by at most this share of their ink.
-constexpr double tolerance = 0.06;
+constexpr double tolerance = 0.125;
 
 constexpr std::size_t block = 64;  ///< Bytes compared before a pair may be given up.
 

@@ -106,7 +106,12 @@ class Reader {
     const std::size_t worded = std::count_if(rows.begin(), rows.end(), has_words);
     if (worded == 0 || 2 * worded > rows.size()) return false;
     std::size_t top = 0;
-    while (top + 1 < rows.size() && has_words(rows[top + 1])) ++top;
+    const auto is_heading = [](const CellRow& row) {
+      return 2 * std::count_if(row.cells.begin() + 1, row.cells.end(), is_weight) + 1 <
+             std::ssize(row.cells);
+    };
+    while (top + 1 < rows.size() && is_heading(rows[top + 1])) ++top;
+    if (!is_heading(rows[top])) return false;
     const CellRow& header = rows[top];
     table_.form.layout = Layout::wide;
     for (const CellRow& row : rows.subspan(top + 1)) {
@@ -127,8 +132,9 @@ class Reader {
       return 2 * std::count_if(rows.begin(), rows.end(), is_number) >= std::ssize(rows);
     };
     if (mostly_numbers(1)) {
-      throw Error("line ", rows.front().line, ": column 2 holds numbers; add a header that names ",
-                  "the columns font, tag and weight, or one tag for each column");
+      throw Error(
+          "line ", rows.front().line, ": the columns are unclear; head them font, tag and weight, ",
+          "or put the fonts first and after them only columns of weights, each headed by its tag");
     }
     Columns columns{0, 1};
     if (mostly_numbers(2)) {
@@ -139,9 +145,15 @@ class Reader {
     if (columns.weight == absent) return read_rows(rows, columns, absent);
     // A title, or a header in words of its own.
     const auto is_data = [&](const CellRow& row) {
-      return row[columns.weight].find_first_of("0123456789") != std::string_view::npos;
+      const auto shares_a_name = [&](const CellRow& other) {
+        return other[0] == row[0] || other[columns.tag] == row[columns.tag];
+      };
+      return row[columns.weight].find_first_of("0123456789") != std::string_view::npos ||
+             row[columns.tag].starts_with('/') ||
+             (row.cells.size() > 1 && std::any_of(rows.begin() + 1, rows.end(), shares_a_name));
     };
-    while (!is_data(rows.front())) rows = rows.subspan(1);
+    for (std::size_t i = 0; i < most_title_rows && !is_data(rows.front()); ++i)
+      rows = rows.subspan(1);
     read_rows(rows, columns, columns.weight + 1);
   }
 
@@ -176,8 +188,8 @@ class Reader {
 
   /// What separates the tags in one cell; empty if a cell is one tag, which may then have spaces.
   std::string_view list_separator(Rows rows, const Columns& columns) {
-    std::map<std::string_view, std::set<std::string_view>> cells;
-    for (const CellRow& row : rows) cells[row[columns.font]].insert(row[columns.tag]);
+    std::map<std::string, std::set<std::string_view>> cells;
+    for (const CellRow& row : rows) cells[folded(row[columns.font])].insert(row[columns.tag]);
     const auto is_repeated = [](const auto& font) { return font.second.size() > 1; };
     const std::size_t repeated = std::count_if(cells.begin(), cells.end(), is_repeated);
     if (columns.tag_heading == "tag" && repeated > 0) return "";
@@ -192,9 +204,9 @@ class Reader {
         return cell.find(between) != cell.npos && !(between == " " && cell.starts_with('/'));
       });
       if (found == rows.end() || spills) continue;
-      if (repeated > 0 && !says_list) {
+      if (!says_list && (repeated > 0 || columns.tag_heading == "tag")) {
         throw Error("line ", found->line, ": '", (*found)[columns.tag], "' may be one tag or ",
-                    "several; head the column 'tag' for one a row, or 'tags' for lists");
+                    "several; head the column 'tags' for lists, or else add a column of weights");
       }
       table_.form.layout = Layout::list;
       table_.form.list_separator = between.front();

@@ -254,8 +254,30 @@ float cap_height_of(const Font& font, std::u32string_view others) {
   // Most capitals have flat tops. Among other letters, the taller ones stand in for capitals.
   if (const auto height = top_at(capitals, 0.5)) return *height;
   if (const auto height = top_at(others, 0.85)) return *height;
-  for (const char32_t letter : others) font.shape({&letter, 1});
+  for (const char32_t letter : others) {
+    if (letter > U' ') font.shape({&letter, 1});  // Throws the better message, if there is one.
+  }
   font.refuse_as_blank();
+}
+
+Outline set_lines(const Font& font, std::u32string_view text, float cap_height) {
+  for (const char32_t character : text) {
+    if (latin_letters.find(character) == latin_letters.npos) continue;
+    if (!bounds_of(font.shape({&character, 1}).outline).empty()) continue;
+    throw Error(font.name(), ": draws ", describe_character(character), " blank");
+  }
+  Outline page;
+  float baseline = 0;
+  for (const std::string& line : split(encode_utf8(text), "\r\n")) {
+    const Outline outline = font.shape(decode_utf8(line)).outline;
+    if (!page.contours.empty()) {
+      const float clear = bounds_of(page).bottom - 0.2F * cap_height - bounds_of(outline).top;
+      baseline = std::min(baseline - 1.7F * cap_height, clear);
+    }
+    page.append(outline, Affine::scale(1, {0, baseline}));
+  }
+  if (bounds_of(page).empty()) font.refuse_as_blank();
+  return page;
 }
 
 std::string describe_character(char32_t character) {

@@ -97,7 +97,8 @@ void remove_transparency(Matrix<Rgba>& pixels) {
   }
 }
 
-/// The border has a third of the say: enough against a heavy letter, too little for a frame.
+/// The border has a third of the say: enough against a heavy letter, too little for a frame or a
+/// table.
 Colour usual_paper(const Matrix<Rgba>& pixels, const std::vector<Sample>& samples) {
   std::vector<Rgba> votes = sample_border(pixels, samples.size() / 2);
   const std::vector<Rgba> border = votes;
@@ -121,8 +122,8 @@ class Paper {
     return colour;
   }
 
-  /// The median distance of the samples, which is the noise where most of them are paper.
-  float spread(const std::vector<Sample>& samples, double share = 0.5) const {
+  /// The distance within which this share of the samples lies.
+  float spread(const std::vector<Sample>& samples, double share) const {
     std::vector<float> distances;
     distances.reserve(samples.size());
     for (const Sample& s : samples) distances.push_back(distance(s.pixel, at(s.x, s.y)));
@@ -130,8 +131,7 @@ class Paper {
   }
 
   /// Least squares over the samples near the surface so far, one coefficient at a time.
-  void refit(const std::vector<Sample>& samples) {
-    const float reach = 2.5F * spread(samples, 0.4) + 1;
+  void refit(const std::vector<Sample>& samples, float reach) {
     for (std::size_t k = 0; k < coefficients_.size(); ++k) {
       Colour pull{};
       float weight = 1e-3F;
@@ -186,6 +186,18 @@ int solid_level(const std::array<std::size_t, 256>& counts, double share) {
   return largest;
 }
 
+/// Whitens pale pixels that are not the fringe of darker ones.
+void remove_ripples(Image& image) {
+  constexpr int pale = 192;
+  for (int y = 1; y + 1 < image.height(); ++y) {
+    for (int x = 1; x + 1 < image.width(); ++x) {
+      bool keep = image(y, x) == 255;
+      for (int i = 0; i < 9 && !keep; ++i) keep = image(y + i / 3 - 1, x + i % 3 - 1) < pale;
+      if (!keep) image(y, x) = 255;
+    }
+  }
+}
+
 /// Stretches each piece of ink to black by its own level, since the letters of a logo or of an
 /// unevenly lit page differ. Pixels that touch no piece are noise, and become white.
 Image stretch(const Image& faint, float noise, bool lossy) {
@@ -218,12 +230,14 @@ Image stretch(const Image& faint, float noise, bool lossy) {
   for (std::size_t i = 0; i < faint.values().size(); ++i) {
     const int piece = found.labels.data()[i];
     if (piece < 0 || (floor > 0 && peaks[piece] < std::max(0.3F * solid, 2 * floor))) continue;
-    const bool paler = plateaus[piece] > std::max(0.3 * solid, 0.85 * peaks[piece]);
-    const float black =
-        std::max(floor + 1, (paler ? std::min(solid, peaks[piece]) : solid) - floor);
+    // Noise lifts the peak as much as it lowers the plateau.
+    const int own = floor > 0 ? (peaks[piece] + plateaus[piece]) / 2 : peaks[piece];
+    const bool paler = plateaus[piece] > std::max(0.3 * solid, 0.8 * own);
+    const float black = std::max(floor + 1, (paler ? std::min(solid, own) : solid) - floor);
     const float coverage = (255 - faint.data()[i] - floor) / (black - floor);
     clean.data()[i] = 255.5F - 255 * std::clamp(coverage, 0.0F, 1.0F);
   }
+  if (floor > 0) remove_ripples(clean);
   return clean;
 }
 
@@ -232,11 +246,18 @@ Image stretch(const Image& faint, float noise, bool lossy) {
 Image separate_ink(Matrix<Rgba> pixels, bool lossy) {
   remove_transparency(pixels);
   const std::vector<Sample> samples = sample_area(pixels);
-  Paper paper(usual_paper(pixels, samples));
+  // A photo's edges may show the table, so only its middle says what the paper is like.
+  const bool is_photo = lossy && pixels.values().size() >= 1'000'000;
+  std::vector<Sample> telling = samples;
+  std::erase_if(telling, [&](const Sample& s) {
+    return is_photo && std::max(std::abs(s.x), std::abs(s.y)) > 0.6F;
+  });
+  Paper paper(usual_paper(pixels, telling));
   float noise = 0;
-  if (paper.spread(samples, 0.2) > 0) {
-    for (int round = 0; round < 8; ++round) paper.refit(samples);
-    noise = 1.5F * paper.spread(samples, 0.3);
+  if (paper.spread(telling, 0.2) > 0) {
+    for (int round = 0; round < 12; ++round)
+      paper.refit(samples, 3 * paper.spread(telling, 0.4) + 1);
+    noise = 1.5F * paper.spread(telling, 0.3);
   }
   const Image faint = distances_from(paper, pixels);
   pixels = {};

@@ -10,7 +10,7 @@
 namespace glyphsift {
 namespace {
 
-/// The median over the fonts of the Latin corpus.
+/// The median over 200 Google Fonts families.
 constexpr float ascender_per_capital = 1.04F;
 
 /// The height of the piece that the median pixel of ink belongs to, counting by the root of the
@@ -67,17 +67,27 @@ std::vector<Cluster> find_bands(const Components& components, std::vector<int> p
     if (lines.empty() || !joined) lines.emplace_back();
     absorb(lines.back(), band);
   }
-  // Dots and accents go to the nearest line, and small print is left out.
+  // Dots and accents go to the nearest line. What is far from all may be lines of smaller text.
   std::vector<Cluster> with_marks = lines;
+  std::vector<int> strays;
   for (const int index : pieces) {
     const Box box = box_of(index);
     if (box.height() >= 0.5 * typical) continue;
     const auto nearest = std::min_element(
         lines.begin(), lines.end(),
         [&](const auto& a, const auto& b) { return gap_down(a.box, box) < gap_down(b.box, box); });
-    if (gap_down(nearest->box, box) > 0.2 * nearest->box.height()) continue;
-    absorb(with_marks[nearest - lines.begin()], {box, {index}});
+    if (gap_down(nearest->box, box) > 0.2 * nearest->box.height()) {
+      strays.push_back(index);
+    } else {
+      absorb(with_marks[nearest - lines.begin()], {box, {index}});
+    }
   }
+  if (typical_height(components, strays) < std::max(8, typical / 6)) return with_marks;
+  for (Cluster& line : find_bands(components, strays)) {
+    if (line.pieces.size() >= 3) with_marks.push_back(std::move(line));
+  }
+  std::stable_sort(with_marks.begin(), with_marks.end(),
+                   [](const Cluster& a, const Cluster& b) { return a.box.top < b.box.top; });
   return with_marks;
 }
 
@@ -109,22 +119,31 @@ std::vector<Cluster> stack_pieces(const Components& components, std::vector<int>
   return letters;
 }
 
-/// In a stencil face, many letters are in pieces side by side. The narrowest gaps are closed first.
-void join_stencil_pieces(std::vector<Cluster>& letters, float size) {
-  const auto is_broken = [size](const Cluster& letter) {
-    return letter.pieces.size() > 1 ||
-           letter.box.width() < 0.45F * std::min(size, 1.0F * letter.box.height());
+/// A stencil face has no closed counters, and a striped or dotted one many pieces to a letter.
+bool is_in_pieces(const Image& picture, const Cluster& line, const std::vector<Cluster>& letters) {
+  if (letters.size() < 8) return false;
+  const auto is_stripe = [](const Cluster& letter) {
+    return 4 * letter.box.width() < letter.box.height();
   };
-  if (std::count_if(letters.begin(), letters.end(), is_broken) < 0.6 * letters.size()) return;
+  if (std::count_if(letters.begin(), letters.end(), is_stripe) > 0.4 * letters.size()) return true;
+  Image paper = crop(picture, line.box.grown(1));
+  for (std::uint8_t& pixel : paper.values()) pixel = 255 - pixel;
+  const std::size_t counters =
+      connected_components(paper, 256 - faint_ink_threshold).pieces.size() - 1;
+  return counters <= letters.size() / 25 || line.pieces.size() > 2 * letters.size();
+}
+
+/// Joins the pieces of letters that lie side by side, across the narrowest gaps first.
+void join_pieces(std::vector<Cluster>& letters, float size) {
   std::vector<float> gaps;
   for (std::size_t i = 1; i < letters.size(); ++i)
     gaps.push_back(gap_across(letters[i - 1].box, letters[i].box));
-  if (gaps.empty()) return;
-  const float widest_gap = std::min(0.1F * size, value_at_share(gaps, 0.5));
-  for (float gap = -2; gap <= widest_gap; gap += 0.01F * size) {
+
+  const float widest_gap = std::min(0.16F * size, value_at_share(gaps, 0.42));
+  for (int gap = 0; gap <= std::max(widest_gap, 0.0F); ++gap) {
     for (std::size_t i = letters.size(); i-- > 1;) {
       if (gap_across(letters[i - 1].box, letters[i].box) > gap) continue;
-      if (united(letters[i - 1].box, letters[i].box).width() > 0.85F * size) continue;
+      if (united(letters[i - 1].box, letters[i].box).width() > 0.95F * size) continue;
       absorb(letters[i - 1], letters[i]);
       letters.erase(letters.begin() + i);
     }
@@ -132,9 +151,8 @@ void join_stencil_pieces(std::vector<Cluster>& letters, float size) {
 }
 
 /// Cuts a word of joined letters into windows about a letter wide.
-void cut_word(const Components& components, Cluster word, float size, std::vector<Cluster>& out) {
-  std::sort(word.pieces.begin(), word.pieces.end());
-  if (word.box.width() < 1.6F * size) return out.push_back(std::move(word));
+void cut_word(const Components& components, const Cluster& word, float size,
+              std::vector<Cluster>& out) {
   std::vector<Box> columns(word.box.width());
   std::vector<int> ink(word.box.width());
   for (int y = word.box.top; y < word.box.bottom; ++y) {
@@ -156,6 +174,25 @@ void cut_word(const Components& components, Cluster word, float size, std::vecto
     for (int x = start; x < end; ++x) box = united(box, columns[x]);
     if (!box.empty()) out.push_back({box, word.pieces});
   }
+}
+
+std::vector<Cluster> letters_of(const Components& components, std::vector<Cluster> words,
+                                float size) {
+  std::vector<float> widths;
+  widths.reserve(words.size());
+  for (const Cluster& word : words) widths.push_back(word.box.width());
+  // A W is about twice as wide as the usual letter.
+  const float widest = std::clamp(2.1F * value_at_share(widths, 0.5), 1.6F * size, 2.4F * size);
+  std::vector<Cluster> letters;
+  for (Cluster& word : words) {
+    std::sort(word.pieces.begin(), word.pieces.end());
+    if (word.box.width() > widest) {
+      cut_word(components, word, size, letters);
+    } else {
+      letters.push_back(std::move(word));
+    }
+  }
+  return letters;
 }
 
 /// How much of a pixel the ink fills at most, along one row of a box.
@@ -211,12 +248,14 @@ std::vector<int> plausible_pieces(const Components& components) {
   const int typical = typical_height(components, pieces);
   std::vector<int> kept = pieces;
   std::erase_if(kept, [&](int index) {
-    const auto& [box, area] = components.pieces[index];
+    const Box& box = components.pieces[index].box;
     const int edges =
         (box.left == 0) + (box.top == 0) + (box.right == width) + (box.bottom == height);
     const bool is_rule = box.width() > 3 * typical && box.height() < 0.3 * typical;
+    // Frames and blocks of colour are larger than letters, and have a straight top.
+    const auto top = components.labels.row(box.top).subspan(box.left, box.width());
     const bool is_block = box.height() > 1.5 * typical && box.width() > 3 * typical &&
-                          area > 0.8 * box.width() * box.height();
+                          std::count(top.begin(), top.end(), index) > 0.6 * box.width();
     return is_rule || is_block ||
            box.height() > (edges >= 2     ? 2.5
                            : typical < 12 ? 30
@@ -232,11 +271,10 @@ std::vector<TextLine> find_lines(const Image& picture, const Components& compone
   for (const Cluster& band : find_bands(components, plausible_pieces(components))) {
     const float size = 0.75F * band.box.height();  // A first guess at the capitals' height.
     std::vector<Cluster> words = stack_pieces(components, band.pieces, size);
-    join_stencil_pieces(words, size);
+    if (is_in_pieces(picture, band, words)) join_pieces(words, size);
     std::erase_if(words, [size](const Cluster& word) { return word.box.height() < 0.28F * size; });
-    TextLine line;
-    for (Cluster& word : words) cut_word(components, std::move(word), size, line.letters);
-    if (line.letters.empty()) continue;
+    if (words.empty()) continue;
+    TextLine line{letters_of(components, std::move(words), size)};
     rises.push_back(measure(picture, line));
     lines.push_back(std::move(line));
   }

@@ -1,0 +1,62 @@
+# make sanitize    the tests of core and data under the address and undefined-behaviour sanitizers
+# make fuzz        libFuzzer on our own parsers, FUZZ_SECONDS each (needs Clang)
+# make corpus      a sparse checkout of google/fonts in CORPUS_FOLDER
+# make freetype-agreement CORPORA=folder, make picture-accuracy CORPORA=folder: see docs/inputs.md
+
+.PHONY: sanitize fuzz corpus freetype-agreement picture-accuracy
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# Kernels gain little from optimisation here, and take long to compile with it.
+sanitize:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CXXFLAGS='-Og -g1 $(SANITIZERS)' \
+	  KERNEL_OPTIMISATION=-Og MODULES='core data' TEST_FOLDERS='support core data' APP_OBJECTS= \
+	  $(BUILD)/sanitize/tests
+	GLYPHSIFT_DAMAGED_FONTS=10000 $(BUILD)/sanitize/tests $(TEST_OPTIONS)
+
+# ---- Fuzzing ----
+
+FUZZERS := font woff table safetensors
+FUZZ_CXX ?= clang++
+FUZZ_SECONDS ?= 600
+FUZZ_FONTS ?= $(wildcard $(addprefix $(GLYPHSIFT_TEST_DATA)/, \
+                files/fonts/*.otf files/fonts/point-match.ttf corpus/impressions/fonts/Ab*.ttf))
+FUZZED := $(addprefix core/,checksum.cpp files.cpp json.cpp tensor_file.cpp text.cpp) \
+          $(addprefix data/,file_kind.cpp outline.cpp image/stb.cpp corpus/cells.cpp \
+            corpus/tag_table.cpp) $(wildcard data/font/*.cpp) \
+          tests/data/made_fonts.cpp tests/fuzz/entry.cpp
+
+fuzz:
+	@$(MAKE) --no-print-directory -j$(words $(FUZZERS)) BUILD=$(BUILD)/fuzz CXX='$(FUZZ_CXX)' \
+	  HARFBUZZ=0 OPENMP=0 CXXFLAGS='-O1 -g1 $(SANITIZERS) -fsanitize=fuzzer-no-link' \
+	  $(FUZZERS:%=run-fuzzer-%)
+
+$(BUILD)/fuzzer-%: $(BUILD)/objects/tests/fuzz/%.o $(call objects_of,$(FUZZED))
+	@$(LINK) -fsanitize=fuzzer
+
+# Inputs found so far, the log and any finding stay in the fuzzer's folder.
+run-fuzzer-%: $(BUILD)/fuzzer-%
+	@mkdir -p $(BUILD)/$*/inputs
+	@$(if $(and $(filter font,$*),$(FUZZ_FONTS)),cp -f $(FUZZ_FONTS) $(BUILD)/$*/inputs)
+	@cd $(BUILD)/$* && ../fuzzer-$* inputs -max_total_time=$(FUZZ_SECONDS) -timeout=25 \
+	  -max_len=16384 >log 2>&1 || { tail -40 log; exit 1; }
+	@echo "$*: $$(tail -1 $(BUILD)/$*/log)"
+
+# ---- Corpora and measurements ----
+
+CORPUS_URL ?= https://github.com/google/fonts.git
+CORPUS_FOLDER ?= $(BUILD)/google-fonts
+
+corpus:
+	sh scripts/fetch-corpus.sh '$(CORPUS_URL)' '$(CORPUS_FOLDER)'
+
+$(BUILD)/measure-inputs: $(BUILD)/objects/tests/inputs/measure_inputs.o $(LIBRARY_OBJECTS)
+	@$(LINK)
+
+NOTO_FOLDER ?= /usr/share/fonts/truetype/noto
+
+freetype-agreement: $(BUILD)/measure-inputs $(PYTHON_READY)
+	$(PYTHON) tests/inputs/freetype_agreement.py $< $(wildcard $(CORPORA)/*/fonts $(NOTO_FOLDER))
+
+picture-accuracy: $(BUILD)/measure-inputs $(PYTHON_READY)
+	$(PYTHON) tests/inputs/picture_accuracy.py $< $(CORPORA)/impressions $(BUILD)/screenshots
