@@ -1,6 +1,7 @@
 """`glyphsift study --recipe paper` against Pillow, OpenCV, PyTorch and scikit-learn.
 
-The peers are spared their imports, the compiling of the network, and all writing of files.
+The peers are spared their imports, the compiling of the network, and all writing of files. Our
+time for training also covers scoring the test fonts and saving the model.
 """
 
 import csv
