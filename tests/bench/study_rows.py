@@ -6,6 +6,7 @@ time for training also covers scoring the test fonts and saving the model.
 
 import csv
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -76,7 +77,7 @@ def faster_mode(examples: Examples, tags: int) -> tuple[str, DeepSets, Loss]:
 
 def analyse(model: DeepSets, parts: Array, offsets: Array, corpus: Corpus) -> float:
     """All that follows training. Returns the mean average precision."""
-    spans = [slice(begin, end) for begin, end in zip(offsets[:-1], offsets[1:], strict=True)]
+    spans = [slice(begin, end) for begin, end in pairwise(offsets)]
     logits, norms = zip(
         *(model.judge(torch.from_numpy(parts[span])) for span in spans), strict=True
     )
