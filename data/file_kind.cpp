@@ -21,7 +21,7 @@ constexpr Signature signatures[] = {
     {"wOF2", "a WOFF2 font", FileKind::font},
     {"\x89PNG", "a PNG image", FileKind::image},
     {"\xFF\xD8\xFF", "a JPEG image", FileKind::image},
-    {"GIF8", "a GIF image", FileKind::image},
+    {"GIF8", "a GIF image; save it as PNG"},
     {"WEBP", "a WebP image; save it as PNG or JPEG", FileKind::other, 8},
     {"ftypavi", "an AVIF image; save it as PNG or JPEG", FileKind::other, 4},
     {"ftyphei", "a HEIC image; save it as PNG or JPEG", FileKind::other, 4},
@@ -56,7 +56,8 @@ FileIdentity identify(Bytes bytes) {
   }
   const std::string start = lower_case(as_text(bytes).substr(0, 512));
   const auto has = [&start](std::string_view text) { return start.find(text) != start.npos; };
-  if (start.starts_with("bm") && fields.u32(6) == 0) return {FileKind::image, "a BMP image"};
+  if (start.starts_with("bm") && fields.u32(6) == 0)
+    return {FileKind::other, "a BMP image; save it as PNG"};
   if (has("<!doctype html") || has("<html")) return {FileKind::other, "an HTML page"};
   if (has("<svg")) return {FileKind::other, "an SVG drawing; save it as PNG"};
   if (fields.u16(34) == 0x4C50) return {FileKind::other, "an Embedded OpenType (EOT) font"};

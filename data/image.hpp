@@ -1,4 +1,4 @@
-// Reading, writing and reshaping grey images. PNG, JPEG, BMP and GIF are read.
+// Reading, writing and reshaping grey images. PNG and JPEG are read.
 #pragma once
 
 #include <cstdint>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include "core/error.hpp"
 #include "data/limits.hpp"
@@ -129,7 +130,13 @@ Image rasterize(const Outline& outline, int width, int height, float scale, Poin
   const auto snap = [](float pixels) { return std::rint(pixels * 1024) / 1024; };
   std::vector<stbtt__point> points;
   std::vector<int> counts;
+  // stb adds up the coverage of contours, so copies of one, which some variable fonts stack for
+  // their axes to pull apart, would blacken its edges.
+  std::map<std::pair<float, float>, const Contour*> by_start;
   for (const Contour& contour : outline.contours) {
+    const auto [first, is_new] =
+        by_start.emplace(std::pair(contour.start.x, contour.start.y), &contour);
+    if (!is_new && *first->second == contour) continue;
     const std::vector<Point> corners = flatten(contour, flatness / scale);
     for (const Point corner : corners) {
       points.push_back({snap(origin.x + scale * corner.x), snap(origin.y - scale * corner.y)});

@@ -8,8 +8,9 @@
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # Kernels gain little from optimisation here, and take long to compile with it.
-sanitize:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CXXFLAGS='-Og -g1 $(SANITIZERS)' \
+sanitize: $(BUILD)/headers-found
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize DEPS=$(DEPS) \
+	  CXXFLAGS='-Og -g1 $(SANITIZERS)' \
 	  KERNEL_OPTIMISATION=-Og MODULES='core data' TEST_FOLDERS='support core data' APP_OBJECTS= \
 	  $(BUILD)/sanitize/tests
 	GLYPHSIFT_DAMAGED_FONTS=10000 $(BUILD)/sanitize/tests $(TEST_OPTIONS)
@@ -26,9 +27,10 @@ FUZZED := $(addprefix core/,checksum.cpp files.cpp json.cpp tensor_file.cpp text
             corpus/tag_table.cpp) $(wildcard data/font/*.cpp) \
           tests/data/made_fonts.cpp tests/fuzz/entry.cpp
 
-fuzz:
+fuzz: $(BUILD)/headers-found
 	@$(MAKE) --no-print-directory -j$(words $(FUZZERS)) BUILD=$(BUILD)/fuzz CXX='$(FUZZ_CXX)' \
-	  HARFBUZZ=0 OPENMP=0 CXXFLAGS='-O1 -g1 $(SANITIZERS) -fsanitize=fuzzer-no-link' \
+	  DEPS=$(DEPS) HARFBUZZ=0 OPENMP=0 \
+	  CXXFLAGS='-O1 -g1 $(SANITIZERS) -fsanitize=fuzzer-no-link' \
 	  $(FUZZERS:%=run-fuzzer-%)
 
 $(BUILD)/fuzzer-%: $(BUILD)/objects/tests/fuzz/%.o $(call objects_of,$(FUZZED))

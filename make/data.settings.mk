@@ -28,4 +28,4 @@ override LDLIBS += $(shell pkg-config --libs $(FONT_PACKAGES))
 endif
 
 # stb adds offsets from the file before it tests them.
-$(BUILD)/objects/data/font/stb_reader.o $(BUILD)/objects/data/image/stb.o: private WARNINGS += -fwrapv
+$(BUILD)/objects/data/font/stb_reader.o $(BUILD)/objects/data/image/stb.o: private COMPILE_FLAGS += -fwrapv

@@ -43,7 +43,7 @@ const Registration registration({
         "Draws dark ink on white, sized by the ink of the font's capitals. A suffix on the file's "
         "name picks a face or an instance: Family.ttc#2, Outfit.ttf#Bold, Outfit.ttf#wght=650. A "
         "character that the font lacks is an error, never a box.",
-    .options = {{"--text", "TEXT", "One or more lines, each in one script", "", true},
+    .options = {{"--text", "TEXT", "One or more lines, each in one direction", "", true},
                 output_option("FILE.png", "The picture to write"),
                 {"--cap-height", "PIXELS", "Height of the capitals", "96"},
                 {"--margin", "PIXELS", "White space around the ink", "24"}},

@@ -60,6 +60,41 @@ Owned<hb_font_t> open_font(const Sfnt& sfnt) {
   return {hb_font_create(face.get()), hb_font_destroy};
 }
 
+struct ScriptRun {
+  hb_script_t script = HB_SCRIPT_COMMON;
+  int start = 0;
+  int size = 0;
+};
+
+/// HarfBuzz shapes one script at a time, and leaves the order of mixed directions to its caller.
+std::vector<ScriptRun> script_runs(std::u32string_view text) {
+  hb_unicode_funcs_t* unicode = hb_unicode_funcs_get_default();
+  std::vector<ScriptRun> runs(1);
+  bool leftward = false;
+  bool has_number = false;
+  bool after_digit = false;
+  for (const char32_t character : text) {
+    const hb_script_t script = hb_unicode_script(unicode, character);
+    if (script != HB_SCRIPT_COMMON && script != HB_SCRIPT_INHERITED &&
+        script != HB_SCRIPT_UNKNOWN) {
+      const ScriptRun last = runs.back();
+      if (last.script != HB_SCRIPT_COMMON && last.script != script)
+        runs.push_back({script, last.start + last.size});
+      runs.back().script = script;
+      leftward |= hb_script_get_horizontal_direction(script) == HB_DIRECTION_RTL;
+    }
+    ++runs.back().size;
+    const bool is_digit = hb_unicode_general_category(unicode, character) ==
+                          HB_UNICODE_GENERAL_CATEGORY_DECIMAL_NUMBER;
+    has_number |= is_digit && after_digit;
+    after_digit = is_digit;
+  }
+  if (leftward && (runs.size() > 1 || has_number)) {
+    throw Error("cannot set right-to-left text on one line with numbers or another script");
+  }
+  return runs;
+}
+
 class HarfBuzzReader final : public GlyphReader {
  public:
   HarfBuzzReader(const Sfnt& sfnt, const Instance& instance) : font_(open_font(sfnt)) {
@@ -94,9 +129,16 @@ class HarfBuzzReader final : public GlyphReader {
 
   std::vector<PlacedGlyph> shape(std::u32string_view text) const override {
     const std::vector<hb_codepoint_t> characters(text.begin(), text.end());
-    const int size = static_cast<int>(characters.size());
+    std::vector<PlacedGlyph> glyphs;
+    for (const ScriptRun& run : script_runs(text)) shape_run(characters, run, glyphs);
+    return glyphs;
+  }
+
+ private:
+  void shape_run(const std::vector<hb_codepoint_t>& characters, const ScriptRun& run,
+                 std::vector<PlacedGlyph>& glyphs) const {
     const Owned<hb_buffer_t> buffer(hb_buffer_create(), hb_buffer_destroy);
-    hb_buffer_add_utf32(buffer.get(), characters.data(), size, 0, size);
+    hb_buffer_add_utf32(buffer.get(), characters.data(), characters.size(), run.start, run.size);
     hb_buffer_set_flags(buffer.get(), HB_BUFFER_FLAG_DO_NOT_INSERT_DOTTED_CIRCLE);
     hb_buffer_set_cluster_level(buffer.get(), HB_BUFFER_CLUSTER_LEVEL_CHARACTERS);
     // Left unset, the language would be the user's locale, and results would differ by machine.
@@ -107,15 +149,12 @@ class HarfBuzzReader final : public GlyphReader {
     unsigned count = 0;
     const hb_glyph_info_t* infos = hb_buffer_get_glyph_infos(buffer.get(), &count);
     const hb_glyph_position_t* places = hb_buffer_get_glyph_positions(buffer.get(), &count);
-    std::vector<PlacedGlyph> glyphs;
     for (unsigned i = 0; i < count; ++i) {
       const Point offset{1.0F * places[i].x_offset, 1.0F * places[i].y_offset};
       glyphs.push_back({infos[i].codepoint, infos[i].cluster, offset, 1.0F * places[i].x_advance});
     }
-    return glyphs;
   }
 
- private:
   Owned<hb_font_t> font_;
   Owned<hb_draw_funcs_t> draw_ = make_draw_functions();
 };

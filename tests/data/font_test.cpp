@@ -38,6 +38,8 @@ TEST_CASE("outline: curves have their own bounds, and ink is placed to a fractio
   const Image image = rasterize(square, 3, 2, 1, {0.25F, 1});
   CHECK(std::vector<int>(image.values().begin(), image.values().end()) ==
         std::vector{64, 191, 255, 255, 255, 255});
+  square.append(Outline(square));
+  CHECK(rasterize(square, 3, 2, 1, {0.25F, 1}) == image);
   check_error("megapixels", [&] { draw(square, 1e6F, 0); });
 }
 
@@ -210,6 +212,7 @@ TEST_CASE("font: Arabic letters and Devanagari conjuncts are shaped, or refused"
         draw_specimen(Font(path), {.cap_height = 24, .characters = U"ابپتجدرسشصطعفقکلمنوی"});
     CHECK(join(specimen.notes, "; ") == "");
   }
+  check_error("right-to-left", [&] { Font(arabic[0]).shape(U"ب 12"); });
   const Font font(devanagari);
   CHECK(font.shape(U"क्ष").advance < 0.8 * font.shape(U"कष").advance);
 }

@@ -110,6 +110,18 @@ TEST_CASE("image: JPEG noise and uneven light leave the paper white") {
   check(0.15);
 }
 
+TEST_CASE("image: in a photo, the table around the page is not the paper") {
+  Image photo(1000, 1100, 255);
+  set(photo, letters(U"Hamburg", 110), 170, 520);
+  for (int y = 0; y < photo.height(); ++y) {
+    for (int x = 0; x < photo.width(); ++x) {
+      if (std::min({x, y, photo.width() - x, photo.height() - y}) < 100) photo(y, x) = 70;
+    }
+  }
+  const auto rgba = painted(photo, {30, 30, 50, 255}, {200, 190, 180, 255});
+  CHECK(find_letters(loaded(as_jpeg(rgba, 1100, 1000, 80))).letters.size() == 7);
+}
+
 TEST_CASE("image: all eight EXIF orientations come out upright") {
   Image stored(16, 32, 255);  // A mark at the start of the first row.
   for (int i = 0; i < 64; ++i) stored(i / 8, i % 8) = 0;

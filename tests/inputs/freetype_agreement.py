@@ -3,8 +3,7 @@
     freetype_agreement.py MEASURE_INPUTS FOLDER...
 
 A letter agrees if the intersection over union of the two coverages is at least 0.9. Fails if fewer
-than 99.9% do. FreeType rounds points to 1/64 pixel, which shows in the thinnest strokes, so each
-letter that differs is also compared with FreeType's rendering at 16 times the size, averaged down.
+than 99.9% do.
 """
 
 import io
@@ -15,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import freetype
+import freetype  # type: ignore[import-untyped]
 import numpy as np
 from numpy.typing import NDArray
 
@@ -43,18 +42,8 @@ def freetype_glyph(face: Any, character: int) -> Placed:
     return glyph.bitmap_left, glyph.bitmap_top, rows[:, : bitmap.width]
 
 
-def finer_freetype_glyph(face: Any, character: int) -> Placed:
-    face.set_pixel_sizes(0, 128 * 16)
-    left, top, ink = freetype_glyph(face, character)
-    face.set_pixel_sizes(0, 128)
-    ink = np.pad(ink, ((-top % 16, 0), (left % 16, 0)))
-    ink = np.pad(ink, ((0, -ink.shape[0] % 16), (0, -ink.shape[1] % 16)))
-    blocks = ink.reshape(ink.shape[0] // 16, 16, ink.shape[1] // 16, 16)
-    return left // 16, -(-top // 16), blocks.mean((1, 3)).round().astype(np.uint8)
-
-
-def compare(tool: str, font: Path) -> Iterator[tuple[float, float, int]]:
-    """(overlap, overlap with the finer rendering, character) for each letter that either side draws."""
+def compare(tool: str, font: Path) -> Iterator[tuple[float, int]]:
+    """(overlap, character) for each letter that either side draws."""
     face = freetype.Face(str(font))
     face.set_pixel_sizes(0, 128)
     letters = [
@@ -68,16 +57,13 @@ def compare(tool: str, font: Path) -> Iterator[tuple[float, float, int]]:
     for character in letters:
         line = output.readline()
         if not line or line.startswith(b"refused"):
-            yield 0.0, 0.0, character
+            yield 0.0, character
             continue
         left, top, width, height = map(int, line.split())
         ours = 255 - np.frombuffer(output.read(width * height), np.uint8).reshape(height, width)
         theirs = freetype_glyph(face, character)
         if ours.any() or theirs[2].any():
-            score = finer = overlap((left, top, ours), theirs)
-            if score < 0.9:
-                finer = overlap((left, top, ours), finer_freetype_glyph(face, character))
-            yield score, finer, character
+            yield overlap((left, top, ours), theirs), character
 
 
 def main(tool: str, folders: list[str]) -> int:
@@ -91,13 +77,8 @@ def main(tool: str, folders: list[str]) -> int:
             letters += len(scores)
             misses += len(low)
             if low:
-                score, _, character = min(low)
-                left = sum(finer < 0.9 for _, finer, _ in low)
-                print(
-                    f"  {font.name}: {len(low)} differ, most U+{character:04X} ({score:.2f}); ",
-                    end="",
-                )
-                print(f"{left} from the finer rendering")
+                score, character = min(low)
+                print(f"  {font.name}: {len(low)} differ, most U+{character:04X} ({score:.2f})")
         print(f"{folder}: {len(fonts)} fonts, {letters - before[0]} letters, ", end="")
         print(f"{misses - before[1]} differ")
     print(f"{100 * (1 - misses / letters):.3f}% of {letters} letters agree")
