@@ -244,23 +244,26 @@ std::vector<int> plausible_pieces(const Components& components) {
     const Box& box = components.pieces[i].box;
     if (box.width() < 40 * box.height() && box.height() < 60 * box.width()) pieces.push_back(i);
   }
-  if (pieces.size() < 4) return pieces;
-  const int typical = typical_height(components, pieces);
+  const auto edges_of = [&](int index) {
+    const Box& box = components.pieces[index].box;
+    return (box.left == 0) + (box.top == 0) + (box.right == width) + (box.bottom == height);
+  };
+  std::vector<int> inner = pieces;
+  std::erase_if(inner, [&](int index) { return edges_of(index) >= 3; });
+  if (inner.size() < 3) return pieces;
+  const int typical = typical_height(components, inner);
   std::vector<int> kept = pieces;
   std::erase_if(kept, [&](int index) {
     const Box& box = components.pieces[index].box;
-    const int edges =
-        (box.left == 0) + (box.top == 0) + (box.right == width) + (box.bottom == height);
+
     const bool is_rule = box.width() > 3 * typical && box.height() < 0.3 * typical;
     // Frames and blocks of colour are larger than letters, and have a straight top.
     const auto top = components.labels.row(box.top).subspan(box.left, box.width());
     const bool is_block = box.height() > 1.5 * typical && box.width() > 3 * typical &&
                           std::count(top.begin(), top.end(), index) > 0.6 * box.width();
-    return is_rule || is_block ||
-           box.height() > (edges >= 2     ? 2.5
-                           : typical < 12 ? 30
-                                          : 5) *
-                              typical;
+    // Where the typical piece is tiny, it is a dot or a speck of a larger letter.
+    const double tallest = edges_of(index) >= 2 ? 2.5 : typical < 12 ? 30 : 5;
+    return is_rule || is_block || box.height() > tallest * typical;
   });
   return kept.empty() ? pieces : kept;
 }
