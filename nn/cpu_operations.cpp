@@ -13,6 +13,9 @@ namespace {
 /// Floats per piece of an element-wise operation: enough to be worth waking a thread.
 constexpr std::size_t piece = 8192;
 
+/// Threads that own columns share no cache line if they take this many each.
+constexpr std::size_t line_floats = 16;
+
 const Kernels& kernel() { return kernels<Kernels>(); }
 
 Destination operator+(Destination destination, std::size_t offset) {
@@ -127,18 +130,17 @@ class CpuOperations final : public Operations {
     });
   }
 
-  void normalise(Shape shape, const float* x, float* y, float* factors) const override {
-    const std::size_t columns = shape.columns();
-    for_each_row(shape.rows, columns, [&](std::size_t row) {
-      factors[row] = kernel().normalise(x + row * columns, y + row * columns, columns);
+  void normalise(const float* x, std::size_t rows, std::size_t columns, Statistics statistics,
+                 float* y) const override {
+    parallel_chunks(columns, line_floats, [&](std::size_t begin, std::size_t end) {
+      kernel().normalise(x, rows, columns, statistics, y, begin, end);
     });
   }
 
-  void normalise_backward(Shape shape, const float* y, const float* factors, const float* dy,
-                          Destination dx) const override {
-    for_each_row(shape.rows, shape.columns(), [&](std::size_t row) {
-      const std::size_t first = row * shape.columns();
-      kernel().normalise_backward(y + first, factors[row], dy + first, dx + first, shape.columns());
+  void normalise_backward(const float* y, std::size_t rows, std::size_t columns,
+                          const float* factors, const float* dy, Destination dx) const override {
+    parallel_chunks(columns, line_floats, [&](std::size_t begin, std::size_t end) {
+      kernel().normalise_backward(y, rows, columns, factors, dy, dx, begin, end);
     });
   }
 

@@ -79,35 +79,51 @@ void scale_and_shift_backward(const float* x, const float* scale, float* dy, flo
   }
 }
 
-float normalise(const float* x, float* y, std::size_t size) {
-  Floats total{};
-  for (std::size_t i = 0; i < size; i += lanes) total += load(x + i, size - i);
-  const float mean = sum(total) / static_cast<float>(size);
-  Floats squares{};
-  for (std::size_t i = 0; i < size; i += lanes) {
-    const Floats centred = first_lanes(load(x + i, size - i) - mean, size - i);
-    squares += centred * centred;
+void normalise(const float* x, std::size_t rows, std::size_t columns, Statistics statistics,
+               float* y, std::size_t begin, std::size_t end) {
+  const float share = 1.0F / static_cast<float>(rows);
+  for (std::size_t c = begin; c < end; c += lanes) {
+    const std::size_t count = end - c;
+    Floats mean = load(statistics.mean + c, count);
+    Floats variance = load(statistics.variance + c, count);
+    if (statistics.factors != nullptr) {
+      Floats total{};
+      for (std::size_t i = c; i < rows * columns; i += columns) total += load(x + i, count);
+      Floats squares{};
+      for (std::size_t i = c; i < rows * columns; i += columns) {
+        const Floats centred = load(x + i, count) - share * total;
+        squares += centred * centred;
+      }
+      store(statistics.mean + c, 0.9F * mean + 0.1F * share * total, count);
+      store(statistics.variance + c, 0.9F * variance + 0.1F * share * squares, count);
+      mean = share * total;
+      variance = share * squares;
+    }
+    const Floats factor = 1.0F / sqrt(variance + 1e-5F);
+    if (statistics.factors != nullptr) store(statistics.factors + c, factor, count);
+    for (std::size_t i = c; i < rows * columns; i += columns) {
+      store(y + i, (load(x + i, count) - mean) * factor, count);
+    }
   }
-  const Floats factor = 1.0F / sqrt(splat(sum(squares) / static_cast<float>(size) + 1e-5F));
-  for (std::size_t i = 0; i < size; i += lanes) {
-    store(y + i, (load(x + i, size - i) - mean) * factor, size - i);
-  }
-  return factor[0];
 }
 
-void normalise_backward(const float* y, float factor, const float* dy, Destination dx,
-                        std::size_t size) {
-  Floats total{};
-  Floats products{};
-  for (std::size_t i = 0; i < size; i += lanes) {
-    total += load(dy + i, size - i);
-    products += load(dy + i, size - i) * load(y + i, size - i);
-  }
-  const float mean = sum(total) / static_cast<float>(size);
-  const float mean_product = sum(products) / static_cast<float>(size);
-  for (std::size_t i = 0; i < size; i += lanes) {
-    const Floats rest = load(dy + i, size - i) - mean - load(y + i, size - i) * mean_product;
-    deliver(dx, i, factor * rest, size - i);
+void normalise_backward(const float* y, std::size_t rows, std::size_t columns, const float* factors,
+                        const float* dy, Destination dx, std::size_t begin, std::size_t end) {
+  const float share = 1.0F / static_cast<float>(rows);
+  for (std::size_t c = begin; c < end; c += lanes) {
+    const std::size_t count = end - c;
+    Floats total{};
+    Floats products{};
+    for (std::size_t i = c; i < rows * columns; i += columns) {
+      total += load(dy + i, count);
+      products += load(dy + i, count) * load(y + i, count);
+    }
+    const Floats factor = load(factors + c, count);
+    for (std::size_t i = c; i < rows * columns; i += columns) {
+      const Floats rest =
+          load(dy + i, count) - share * total - load(y + i, count) * (share * products);
+      deliver(dx, i, factor * rest, count);
+    }
   }
 }
 

@@ -21,14 +21,18 @@ struct Kernels {
   void (*copy_rows)(const float* x, std::size_t x_stride, std::size_t rows, std::size_t columns,
                     float scale, Destination y, std::size_t y_stride);
 
-  // These four do one row.
+  // These two do one row.
   void (*scale_and_shift)(const float* x, const float* scale, const float* shift, float* y,
                           std::size_t pixels, std::size_t channels);
   void (*scale_and_shift_backward)(const float* x, const float* scale, float* dy, float* dscale,
                                    float* dshift, std::size_t pixels, std::size_t channels);
-  float (*normalise)(const float* x, float* y, std::size_t size);
-  void (*normalise_backward)(const float* y, float factor, const float* dy, Destination dx,
-                             std::size_t size);
+
+  // These two do the columns `begin` to `end`.
+  void (*normalise)(const float* x, std::size_t rows, std::size_t columns, Statistics statistics,
+                    float* y, std::size_t begin, std::size_t end);
+  void (*normalise_backward)(const float* y, std::size_t rows, std::size_t columns,
+                             const float* factors, const float* dy, Destination dx,
+                             std::size_t begin, std::size_t end);
 
   void (*dropout)(DropoutMask mask, const float* x, Destination y, std::size_t begin,
                   std::size_t end);

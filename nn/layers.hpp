@@ -39,11 +39,11 @@ class Convolution {
   Activation activation_;
 };
 
-/// Normalises each example as a whole, and then scales and shifts each channel. Unlike batch
-/// normalisation it keeps no statistics, and does the same in training and in inference.
+/// Batch normalisation, and then a learned scale and shift of each channel.
 class Normalisation {
  public:
-  /// Adds NAME.scale and NAME.shift, which start at 0.
+  /// Adds NAME.scale and NAME.shift, which start at 0, and the running averages NAME.mean and
+  /// NAME.variance, which are saved like parameters but receive no gradient.
   Normalisation(Parameters& parameters, const std::string& name, std::size_t channels);
 
   Variable operator()(Tape& tape, const Variable& x) const;
@@ -51,6 +51,8 @@ class Normalisation {
  private:
   Variable scale_;
   Variable shift_;
+  Variable mean_;
+  Variable variance_;
 };
 
 /// A weight tensor (inputs x outputs) that starts as Dense describes.

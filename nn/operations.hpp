@@ -61,12 +61,13 @@ class Operations {
   virtual void scale_and_shift_backward(Shape shape, const float* x, const float* scale, float* dy,
                                         float* dscale, float* dshift) const = 0;
 
-  /// Each row of y = (its row of x - their mean) * factor, which is 1 / their deviation.
-  virtual void normalise(Shape shape, const float* x, float* y, float* factors) const = 0;
+  /// Each column of y (rows x columns) = (its column of x - mean) / sqrt(variance + 1e-5).
+  virtual void normalise(const float* x, std::size_t rows, std::size_t columns,
+                         Statistics statistics, float* y) const = 0;
 
-  /// In each row, dx = factor (dy - mean(dy) - y mean(dy y)).
-  virtual void normalise_backward(Shape shape, const float* y, const float* factors,
-                                  const float* dy, Destination dx) const = 0;
+  /// In each column, dx = factor (dy - mean(dy) - y mean(dy y)).
+  virtual void normalise_backward(const float* y, std::size_t rows, std::size_t columns,
+                                  const float* factors, const float* dy, Destination dx) const = 0;
 
   /// y = x times the mask, which makes this its own derivative.
   virtual void dropout(DropoutMask mask, const float* x, Destination y, std::size_t size) const = 0;

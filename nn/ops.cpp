@@ -173,13 +173,17 @@ Variable scale_and_shift(Tape& tape, const Variable& x, const Variable& scale,
   return y;
 }
 
-Variable normalise(Tape& tape, const Variable& x) {
+Variable normalise(Tape& tape, const Variable& x, const Variable& mean, const Variable& variance) {
+  const std::size_t channels = x.shape.channels;
+  require(mean.shape.size() == channels && variance.shape.size() == channels,
+          "normalise: needs a value for each channel");
+  const std::size_t pixels = x.shape.size() / channels;
   const Operations& operations = tape.operations();
   const Variable y = tape.result(x.shape, x);
-  auto* factors = tape.scratch<float>(x.shape.rows);
-  operations.normalise(x.shape, x.value, y.value, factors);
+  float* factors = tape.is_training() ? tape.scratch<float>(channels) : nullptr;
+  operations.normalise(x.value, pixels, channels, {mean.value, variance.value, factors}, y.value);
   tape.record(y, [=, &operations](const float* dy) {
-    operations.normalise_backward(x.shape, y.value, factors, dy, x.gradient->receive());
+    operations.normalise_backward(y.value, pixels, channels, factors, dy, x.gradient->receive());
   });
   return y;
 }

@@ -33,8 +33,10 @@ Variable gather_rows(Tape& tape, const Variable& x, std::span<const std::size_t>
 Variable scale_and_shift(Tape& tape, const Variable& x, const Variable& scale,
                          const Variable& shift);
 
-/// Each row moved to mean 0 and scaled to variance 1 (Ba et al., "Layer normalization", 2016).
-Variable normalise(Tape& tape, const Variable& x);
+/// Each channel moved to mean 0 and scaled to variance 1 over all rows and pixels (Ioffe and
+/// Szegedy, "Batch normalization", 2015). Training also updates the running averages in `mean` and
+/// `variance` (1 x channels), and inference uses those instead of the batch's own.
+Variable normalise(Tape& tape, const Variable& x, const Variable& mean, const Variable& variance);
 
 /// In training, sets a share `rate` of the elements to 0 and divides the rest by 1 - rate.
 Variable dropout(Tape& tape, const Variable& x, double rate, Random& random);

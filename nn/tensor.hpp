@@ -69,6 +69,16 @@ struct Tiles {
   std::size_t pixel_step;
 };
 
+/// What normalisation knows of each channel.
+struct Statistics {
+  float* mean;      ///< A running average over the training batches,
+  float* variance;  ///< and so is this.
+
+  /// Null in inference, which uses the averages. Training measures the batch instead, moves the
+  /// averages a tenth of the way to it, and leaves 1 / deviation here.
+  float* factors;
+};
+
 /// Which elements dropout keeps: those whose position, hashed with the seed, is at least `cut`.
 struct DropoutMask {
   std::uint32_t seed;

@@ -1,6 +1,7 @@
 #include "nn/image_ops.hpp"
 
 #include "nn/layers.hpp"
+#include "tests/nn/allocations.hpp"
 #include "tests/nn/gradient_check.hpp"
 
 namespace glyphsift::testing {
@@ -147,15 +148,14 @@ TEST_CASE("the image ops pass the finite-difference check") {
             }) < 2e-3);
 
       const Convolution layer(parameters, "layer", 3, 3, {3, 1, 1}, Activation::silu, &random);
-      const Normalisation normalisation(parameters, "normalisation", 3);
       CHECK(gradient_error(parameters, [&](Tape& tape) {
-              return add(tape, x, layer(tape, normalisation(tape, layer(tape, x))));
+              return add(tape, x, layer(tape, layer(tape, x)));
             }) < 3e-3);
     }
   });
 }
 
-TEST_CASE("a step through every op gives the same bytes on any number of threads") {
+TEST_CASE("a step through every op gives the same bytes on any threads, and allocates nothing") {
   const auto step = [] {
     Random random(4);
     Parameters parameters;
@@ -164,10 +164,19 @@ TEST_CASE("a step through every op gives the same bytes on any number of threads
     const Convolution strided(parameters, "strided", 32, 24, {3, 2, 1}, Activation::silu, &random);
     const Normalisation normalisation(parameters, "normalisation", 24);
     Tape tape(cpu_device(), Mode::training);
-    Variable y = concatenate(tape, std::vector{add(tape, x, layer(tape, x)), x});
-    y = pool_pixels(tape, normalisation(tape, strided(tape, y)), 2, PixelPooling::max);
-    y = gather_rows(tape, dropout(tape, y, 0.5, random), std::vector<std::size_t>{3, 8, 3, 3});
-    tape.backward(squared_error(tape, y, tape.input(Matrix<float>(4, y.shape.columns()))));
+    const Matrix<float> targets(4, 6 * 6 * 24);
+    const std::size_t rows[] = {3, 8, 3, 3};
+    std::size_t allocations = 0;
+    for (int repeat = 0; repeat < 2; ++repeat) {
+      allocations = allocations_so_far();
+      tape.reset();
+      const Variable parts[] = {add(tape, x, layer(tape, x)), x};
+      Variable y = normalisation(tape, strided(tape, concatenate(tape, parts)));
+      y = dropout(tape, pool_pixels(tape, y, 2, PixelPooling::max), 0.5, random);
+      tape.backward(squared_error(tape, gather_rows(tape, y, rows), tape.input(targets)));
+    }
+    allocations = allocations_so_far() - allocations;
+    CHECK(allocations == 0);
     return gradients_of(parameters);
   };
   std::vector<float> alone;

@@ -1,6 +1,7 @@
 #include "nn/ops.hpp"
 
 #include "nn/adam.hpp"
+#include "nn/layers.hpp"
 #include "tests/nn/gradient_check.hpp"
 
 namespace glyphsift::testing {
@@ -99,22 +100,32 @@ TEST_CASE("normalising, scaling and shifting agree with their definitions") {
   for (float& value : x.values()) value = 3 * value + 5;
   const Matrix<float> scale = random_matrix(3, 19, random);
   const Matrix<float> shift = random_matrix(1, 19, random);
-  std::vector<double> expected;
-  for (std::size_t i = 0; i < 3; ++i) {
-    double mean = 0;
-    double variance = 0;
-    for (const float value : x.row(i)) mean += value / 114.0;
-    for (const float value : x.row(i)) variance += (value - mean) * (value - mean) / 114;
-    for (std::size_t j = 0; j < 114; ++j) {
-      const double normal = (x(i, j) - mean) / std::sqrt(variance + 1e-5);
-      expected.push_back(normal * (1 + scale(i, j % 19)) + shift(0, j % 19));
+  std::vector<double> mean(19), variance(19);
+  for (std::size_t i = 0; i < shape.size(); ++i) mean[i % 19] += x.data()[i] / 18.0;
+  for (std::size_t i = 0; i < shape.size(); ++i)
+    variance[i % 19] += std::pow(x.data()[i] - mean[i % 19], 2) / 18;
+
+  // Inference after one step has seen a tenth of the batch's statistics.
+  const auto expected = [&](double seen) {
+    std::vector<double> y;
+    for (std::size_t i = 0; i < shape.size(); ++i) {
+      const std::size_t c = i % 19;
+      const double normal =
+          (x.data()[i] - seen * mean[c]) / std::sqrt(1 - seen + seen * variance[c] + 1e-5);
+      y.push_back(normal * (1 + scale(i / shape.columns(), c)) + shift(0, c));
     }
-  }
+    return y;
+  };
   on_each_isa([&] {
-    Tape tape(cpu_device(), Mode::inference);
-    const Variable y = scale_and_shift(tape, normalise(tape, tape.input(x.values(), shape)),
-                                       tape.input(scale), tape.input(shift));
-    CHECK(largest_difference(tape.download(y).values(), expected) < 1e-5);
+    Parameters parameters;
+    const Normalisation layer(parameters, "layer", 19);
+    for (const Mode mode : {Mode::training, Mode::inference, Mode::inference}) {
+      Tape tape(cpu_device(), mode);
+      const Variable y = scale_and_shift(tape, layer(tape, tape.input(x.values(), shape)),
+                                         tape.input(scale), tape.input(shift));
+      CHECK(largest_difference(tape.download(y).values(), expected(tape.is_training() ? 1 : 0.1)) <
+            1e-5);
+    }
   });
 }
 
@@ -175,7 +186,8 @@ TEST_CASE("every op passes the finite-difference check") {
     CHECK(gradient_error(parameters, [&](Tape& tape) {
             Random same(1);
             const Variable dropped = dropout(tape, x, 0.3, same);
-            return add(tape, normalise(tape, x), add(tape, dropped, x));
+            const Variable averages = tape.input(Matrix<float>(1, 19));
+            return add(tape, normalise(tape, x, averages, averages), add(tape, dropped, x));
           }) < 2e-3);
     CHECK(gradient_error(parameters, [&](Tape& tape) {
             const Variable joined = concatenate(tape, std::vector{tape.input(targets), x, x});
