@@ -36,6 +36,8 @@ FontReader best_font_reader();
 /// "stb" or "HarfBuzz".
 const char* name_of(FontReader reader);
 
+class Sfnt;
+
 using GlyphId = std::uint32_t;
 
 /// Text set on the baseline y = 0, from x = 0 to the advance.
@@ -82,6 +84,9 @@ class Font {
 
   /// A table as stored, such as "GSUB", after unpacking. Empty if the font has none.
   Bytes table(std::string_view tag) const;
+
+  /// All of them, for the functions of data/font/sfnt.hpp.
+  const Sfnt& sfnt() const;
 
   /// Throws the Error for letters that have no ink, with the cause if the font shows one.
   [[noreturn]] void refuse_as_blank() const;

@@ -79,6 +79,12 @@ std::size_t Outline::segment_count() const {
   return count;
 }
 
+Bounds united(const Bounds& a, const Bounds& b) {
+  if (a.empty() || b.empty()) return a.empty() ? b : a;
+  return {std::min(a.left, b.left), std::min(a.bottom, b.bottom), std::max(a.right, b.right),
+          std::max(a.top, b.top)};
+}
+
 Bounds bounds_of(const Outline& outline) {
   constexpr float far = std::numeric_limits<float>::max();
   Bounds box{far, far, -far, -far};

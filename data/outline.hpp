@@ -72,6 +72,9 @@ struct Bounds {
   bool empty() const { return !(width() > 0 && height() > 0); }
 };
 
+/// The smallest box around both. An empty box adds nothing.
+Bounds united(const Bounds& a, const Bounds& b);
+
 /// The box of the curves themselves, not of their control points. Empty for a blank outline.
 Bounds bounds_of(const Outline& outline);
 

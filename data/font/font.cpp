@@ -186,6 +186,7 @@ const std::vector<std::pair<std::string, float>>& Font::axes() const {
 const std::vector<std::string>& Font::notes() const { return state_->notes; }
 float Font::units_per_em() const { return state_->sfnt.units_per_em(); }
 std::size_t Font::glyph_count() const { return state_->sfnt.glyph_count(); }
+const Sfnt& Font::sfnt() const { return state_->sfnt; }
 Bytes Font::table(std::string_view tag) const { return state_->sfnt.table(tag).bytes; }
 
 GlyphId Font::glyph_of(char32_t character) const {

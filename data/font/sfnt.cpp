@@ -220,7 +220,7 @@ std::vector<GlyphComponent> components_of(Fields record) {
   const auto fraction = [&] { return word() / 16384.0F; };
   for (std::uint32_t flags = record.i16(0) < 0 ? more : 0; flags & more;) {
     flags = word() & 0xFFFF;
-    GlyphComponent component{static_cast<GlyphId>(word() & 0xFFFF)};
+    GlyphComponent component{static_cast<GlyphId>(word() & 0xFFFF), at - 2};
     Point shift;
     shift.x = flags & word_arguments ? word() : byte();
     shift.y = flags & word_arguments ? word() : byte();

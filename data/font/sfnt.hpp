@@ -22,6 +22,7 @@ class Sfnt {
 
   Bytes file() const { return file_; }
   std::size_t face() const { return face_; }
+  const std::vector<std::pair<std::string_view, Bytes>>& tables() const { return tables_; }
   Fields table(std::string_view tag) const;
   bool has(std::string_view tag) const { return !table(tag).bytes.empty(); }
   std::size_t glyph_count() const { return table("maxp").u16(4); }
@@ -49,6 +50,7 @@ Fields glyph_record(const Sfnt& sfnt, GlyphId glyph);
 
 struct GlyphComponent {
   GlyphId glyph = 0;
+  std::size_t glyph_at = 0;  ///< The offset of that id in the record.
   Affine map;
   bool placed_by_points = false;  ///< Then `map` lacks the shift.
 };
