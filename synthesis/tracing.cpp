@@ -48,14 +48,17 @@ Outline trace(const Matrix<float>& field, const TraceOptions& options) {
   const std::vector<Polygon> levels = level_curves(field, options.least_area);
 
   Outline outline;
-  for (const float fineness : {1.0f, 0.5f, 0.25f}) {
-    const float tolerance = fineness * options.tolerance;
+  TraceOptions attempt = options;
+  for (int tries = 0; tries < 3; ++tries) {
     outline.contours.clear();
     for (const Polygon& level : levels) {
-      const Boundary boundary = sharpen_corners(level, fineness * options.corner_radius);
-      outline.contours.push_back(fit_contour(boundary, tolerance, options.levels));
+      outline.contours.push_back(
+          fit_contour(sharpen_corners(level, attempt.corner_radius), attempt));
     }
-    if (!contours_cross(outline, tolerance / 4)) break;
+    if (!contours_cross(outline, attempt.tolerance / 4)) break;
+    attempt.tolerance /= 2;
+    attempt.corner_radius /= 2;
+    attempt.stray_slope = 0;
   }
   return outline;
 }

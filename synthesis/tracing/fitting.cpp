@@ -212,27 +212,29 @@ class PathSearch {
 // ---- Finishing ----
 
 // Puts a line that is all but parallel to an axis at the median of its samples, or on a level.
-void align_with_axis(Piece& line, float tolerance, std::span<const float> levels) {
+void align_with_axis(Piece& line, const TraceOptions& options) {
   const Point chord = line.to.at - line.from.at;
   float Point::*across = std::abs(chord.x) < std::abs(chord.y) ? &Point::x : &Point::y;
-  if (std::abs(chord.*across) > std::min(2 * line_slack * tolerance, 0.35f * length(chord))) return;
+  const float slack = std::min(2 * line_slack * options.tolerance, 0.35f * length(chord));
+  if (std::abs(chord.*across) > std::max(slack, options.stray_slope * length(chord))) return;
   std::vector<float> places;
   for (const Point sample : line.samples) places.push_back(sample.*across);
   const auto median = places.begin() + std::ssize(places) / 2;
   std::nth_element(places.begin(), median, places.end());
   float place = *median;
-  for (const float level : levels) {
-    if (across == &Point::y && std::abs(level - *median) < level_reach * tolerance) place = level;
+  for (const float level : options.levels) {
+    if (across == &Point::y && std::abs(level - *median) < level_reach * options.tolerance)
+      place = level;
   }
   line.from.at.*across = line.to.at.*across = place;
 }
 
-void straighten(std::vector<Piece>& pieces, float tolerance, std::span<const float> levels) {
+void straighten(std::vector<Piece>& pieces, const TraceOptions& options) {
   const auto after = [&](std::size_t i) -> Piece& { return pieces[(i + 1) % pieces.size()]; };
   const auto before = [&](std::size_t i) -> Piece& { return after(i + pieces.size() - 2); };
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     if (pieces[i].arc) continue;
-    align_with_axis(pieces[i], tolerance, levels);
+    align_with_axis(pieces[i], options);
     before(i).to.at = pieces[i].from.at;
     after(i).from.at = pieces[i].to.at;
   }
@@ -245,7 +247,7 @@ void straighten(std::vector<Piece>& pieces, float tolerance, std::span<const flo
   for (Piece& piece : pieces) {
     if (!piece.arc) continue;
     if (piece.arc->single) piece.arc = fit_single_arc(piece.from, piece.to, piece.samples);
-    if (!piece.arc || !piece.arc->single || piece.arc->error > line_slack * tolerance) {
+    if (!piece.arc || !piece.arc->single || piece.arc->error > line_slack * options.tolerance) {
       piece.arc = fit_double_arc(piece.from, piece.to, piece.samples);
     }
   }
@@ -253,13 +255,13 @@ void straighten(std::vector<Piece>& pieces, float tolerance, std::span<const flo
 
 }  // namespace
 
-Contour fit_contour(const Boundary& boundary, float tolerance, std::span<const float> levels) {
+Contour fit_contour(const Boundary& boundary, const TraceOptions& options) {
   std::vector<Piece> pieces;
   for (const std::vector<Point>& run : boundary.runs) {
-    const std::vector<Piece> path = PathSearch(run, boundary.smooth, tolerance).pieces();
+    const std::vector<Piece> path = PathSearch(run, boundary.smooth, options.tolerance).pieces();
     pieces.insert(pieces.end(), path.begin(), path.end());
   }
-  straighten(pieces, tolerance, levels);
+  straighten(pieces, options);
 
   Outline outline;
   outline.move_to(pieces[0].from.at);

@@ -6,13 +6,11 @@
 // that are all but level or upright are made exactly so, and the arcs beside them follow.
 #pragma once
 
-#include <span>
-
-#include "data/outline.hpp"
+#include "synthesis/tracing.hpp"
 #include "synthesis/tracing/corners.hpp"
 
 namespace glyphsift::synthesis {
 
-Contour fit_contour(const Boundary& boundary, float tolerance, std::span<const float> levels);
+Contour fit_contour(const Boundary& boundary, const TraceOptions& options);
 
 }  // namespace glyphsift::synthesis
