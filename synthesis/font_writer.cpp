@@ -1,0 +1,198 @@
+#include "synthesis/font_writer.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "data/font/sfnt.hpp"
+#include "synthesis/font_writer/character_map.hpp"
+#include "synthesis/font_writer/description.hpp"
+#include "synthesis/font_writer/glyphs.hpp"
+#include "synthesis/font_writer/instance.hpp"
+#include "synthesis/font_writer/shaping.hpp"
+#include "synthesis/script.hpp"
+
+namespace glyphsift::synthesis {
+namespace {
+
+// ---- What becomes of each table ----
+
+// They stay right when glyphs are appended, or are brought up to date.
+constexpr std::string_view kept_tables =
+    "head,hhea,vhea,maxp,cmap,name,post,OS/2,gasp,meta,kern,GDEF,GSUB,GPOS,BASE,JSTF,MATH,"
+    "COLR,CPAL,SVG ";
+
+// They hold as long as the glyphs are copied as they are.
+constexpr std::string_view hinting_tables = "cvt ,fpgm,prep";
+
+// They may hold deltas, or describe the axes, so only a static font keeps them.
+constexpr std::string_view static_tables = "STAT,BASE,COLR,CPAL";
+
+// They are written anew, applied, or only caches, signatures and editors' notes: nothing is lost.
+constexpr std::string_view spent_tables =
+    "glyf,loca,hmtx,vmtx,CFF ,CFF2,VORG,fvar,avar,gvar,cvar,HVAR,VVAR,MVAR,STAT,cvt ,fpgm,prep,"
+    "hdmx,LTSH,VDMX,DSIG,PCLT,FFTM,TTFA";
+
+bool lists(std::string_view list, std::string_view tag) {
+  const std::vector<std::string> tags = split(list, ",");
+  return std::find(tags.begin(), tags.end(), tag) != tags.end();
+}
+
+void copy_tables(const Font& font, Draft& draft) {
+  const bool same_glyphs = has_static_truetype_glyphs(font);
+  std::vector<std::string> lost;
+  for (const auto& [tag, bytes] : font.sfnt().tables()) {
+    const bool keep = lists(static_tables, tag)    ? font.axes().empty()
+                      : lists(hinting_tables, tag) ? same_glyphs
+                                                   : lists(kept_tables, tag);
+    if (keep) draft.tables.emplace(tag, as_text(bytes));
+    if (!keep && !lists(spent_tables, tag)) lost.emplace_back(trim(tag));
+  }
+  if (!lost.empty()) {
+    draft.notes.push_back("tables that cannot follow new glyphs are left out: " + join(lost, ", "));
+  }
+
+  // Blank tables stand in for those that are missing or cut short, as maxp is beside CFF.
+  const Fields hhea = font.sfnt().table("hhea");
+  const int units = static_cast<int>(font.units_per_em());
+  for (const auto& [tag, blank] :
+       blank_tables(units, std::abs(hhea.i16(4)), std::abs(hhea.i16(6)))) {
+    const std::size_t least = tag == "OS/2" ? 78 : blank.size();
+    if (draft.tables[tag].size() < least) draft.tables[tag] = blank;
+  }
+  const bool is_vertical = font.table("vhea").size() >= 36 && font.sfnt().has("vmtx");
+  if (!is_vertical) draft.tables.erase("vhea");
+}
+
+// ---- Adding glyphs ----
+
+// A letter takes over its old glyph's id, and with it the kerning and features, unless that would
+// change another character or something else would be drawn in its place.
+bool can_keep_id(const Font& font, const Draft& draft, const NewGlyph& added) {
+  const GlyphId id = font.glyph_of(added.character);
+  const auto users = std::count_if(draft.characters.begin(), draft.characters.end(),
+                                   [&](const auto& entry) { return entry.second == id; });
+  if (users != 1 || draft.tables.contains("COLR") || draft.tables.contains("SVG ")) return false;
+  if (is_mark(added.character)) return true;  // Alone, a mark is shaped onto a dotted circle.
+  try {
+    return font.shape({&added.character, 1}).outline == font.outline(id);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void add_glyphs(Draft& draft, const std::vector<NewGlyph>& glyphs,
+                const std::set<char32_t>& keeping_ids) {
+  std::set<GlyphId> components;
+  for (const Glyph& glyph : draft.glyphs) {
+    for (const GlyphComponent& part : components_of(fields_of(glyph.record))) {
+      components.insert(part.glyph);
+    }
+  }
+  const Fields hhea = fields_of(draft.tables["hhea"]);
+  const auto append = [&](Glyph glyph) {
+    draft.glyphs.push_back(std::move(glyph));
+    return static_cast<GlyphId>(draft.glyphs.size() - 1);
+  };
+
+  std::map<GlyphId, GlyphId> moved;
+  for (const NewGlyph& added : glyphs) {
+    Glyph glyph = naming_errors(describe_character(added.character),
+                                [&] { return encode_glyph(added.outline, added.advance); });
+    glyph.vertical = {hhea.i16(4) - hhea.i16(6), hhea.i16(4) - static_cast<int>(box_of(glyph).top)};
+    if (!keeping_ids.contains(added.character)) {
+      draft.characters[added.character] = append(std::move(glyph));
+      continue;
+    }
+    // An accented letter must not change with its base, so the old shape moves to a spare glyph.
+    // Where there was none, it has been waiting for this one.
+    const GlyphId id = draft.characters.at(added.character);
+    const bool is_built_on = components.contains(id) && !draft.glyphs[id].record.empty();
+    if (is_built_on) moved[id] = append(draft.glyphs[id]);
+    draft.glyphs[id] = std::move(glyph);
+  }
+  replace_components(draft.glyphs, moved);
+}
+
+WrittenFont finish(Draft draft, const FontAdditions& additions) {
+  require(!draft.characters.empty(), "a font needs a character");
+  std::u32string added;
+  for (const NewGlyph& glyph : additions.glyphs) added += glyph.character;
+  if (std::any_of(added.begin(), added.end(), is_devanagari))
+    add_devanagari_shaping(draft, additions);
+  write_glyph_tables(draft);
+  write_character_map(draft);
+  name_new_glyphs(draft);
+  announce_characters(draft, added);
+  return {pack_font(std::move(draft.tables)), std::move(draft.notes)};
+}
+
+// The hollow box that shows for a missing character.
+Glyph missing_glyph() {
+  Outline box;
+  box.move_to({80, 0});
+  for (const Point corner : {Point{80, 700}, {480, 700}, {480, 0}}) box.line_to(corner);
+  box.move_to({130, 50});
+  for (const Point corner : {Point{430, 50}, {430, 650}, {130, 650}}) box.line_to(corner);
+  return encode_glyph(box, 560);
+}
+
+Draft draft_of(const Font& font) {
+  Draft draft{.glyphs = read_glyphs(font)};
+  for (const char32_t character : font.characters()) {
+    const GlyphId id = font.glyph_of(character);
+    if (id < draft.glyphs.size()) draft.characters[character] = id;
+  }
+  naming_errors(font.name(), [&] {
+    copy_tables(font, draft);
+    if (font.axes().empty()) return;
+    freeze_instance(font, draft);
+    draft.notes.push_back("the result is a static font of the instance " + font.instance());
+  });
+  return draft;
+}
+
+}  // namespace
+
+WrittenFont extend_font(const Font& font, const FontAdditions& additions) {
+  Draft draft = draft_of(font);
+  std::set<char32_t> keeping_ids;
+  std::u32string detached;
+  for (const NewGlyph& glyph : additions.glyphs) {
+    if (!font.has(glyph.character)) continue;
+    if (can_keep_id(font, draft, glyph)) {
+      keeping_ids.insert(glyph.character);
+    } else {
+      detached += glyph.character;
+    }
+  }
+  if (!detached.empty()) {
+    draft.notes.push_back(concat("the font's kerning and features no longer apply to ",
+                                 encode_utf8(detached),
+                                 ", whose old glyphs are shared, coloured or built by a feature"));
+  }
+
+  return naming_errors(font.name(), [&] {
+    add_glyphs(draft, additions.glyphs, keeping_ids);
+    if (!additions.family.empty() || !font.axes().empty()) {
+      const std::string& family = additions.family.empty() ? font.family() : additions.family;
+      rename_font(draft.tables, family, font.axes().empty() ? font.style() : font.instance());
+    }
+    return finish(std::move(draft), additions);
+  });
+}
+
+WrittenFont new_font(const FontAdditions& additions) {
+  require(!additions.family.empty(), "a new font needs a family name");
+  constexpr float leading = 50;
+  Bounds line{.bottom = -200, .right = 1, .top = 850};
+  for (const NewGlyph& glyph : additions.glyphs) line = united(line, bounds_of(glyph.outline));
+
+  Draft draft{
+      .glyphs = {missing_glyph()},
+      .tables = blank_tables(new_font_units_per_em, line.top + leading, leading - line.bottom)};
+  add_glyphs(draft, additions.glyphs, {});
+  rename_font(draft.tables, additions.family, "Regular");
+  return finish(std::move(draft), additions);
+}
+
+}  // namespace glyphsift::synthesis

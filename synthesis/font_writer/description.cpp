@@ -1,0 +1,227 @@
+#include "synthesis/font_writer/description.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <set>
+
+#include "core/checksum.hpp"
+#include "synthesis/font_writer/glyphs.hpp"
+
+namespace glyphsift::synthesis {
+namespace {
+
+constexpr std::size_t post_header = 32;
+
+// ---- name ----
+
+// Platform, encoding, language and name id, which is the order in which records are stored.
+using NameKey = std::array<std::uint32_t, 4>;
+
+std::string to_utf16(std::string_view text) {
+  Record units;
+  for (const char32_t c : decode_utf8(text)) {
+    c < 0x10000 ? units.u16(c) : units.u16(0xD7C0 + (c >> 10), 0xDC00 + (c & 0x3FF));
+  }
+  return units.bytes();
+}
+
+std::map<NameKey, std::string> read_names(Fields table) {
+  std::map<NameKey, std::string> names;
+  for (std::size_t i = 0, at = 6; i < table.u16(2) && table.holds(at, 12); ++i, at += 12) {
+    const NameKey key{table.u16(at), table.u16(at + 2), table.u16(at + 4), table.u16(at + 6)};
+    const bool has_language_tag = key[2] >= 0x8000;  // Only version 1 of the table can say which.
+    if (has_language_tag) continue;
+    names[key] = as_text(table.slice(table.u16(4) + table.u16(at + 10), table.u16(at + 8)));
+  }
+  return names;
+}
+
+std::string write_names(const std::map<NameKey, std::string>& names) {
+  Record table;
+  table.u16(0, names.size(), 6 + 12 * names.size());
+  std::string texts;
+  for (const auto& [key, text] : names) {
+    const std::size_t at = std::min(texts.find(text), texts.size());
+    if (at == texts.size()) texts += text;
+    table.u16(key[0], key[1], key[2], key[3], text.size(), at);
+  }
+  return table.raw(texts).bytes();
+}
+
+// At most 63 of a few ASCII characters. A checksum stands for a family in another script.
+std::string postscript_name(const std::string& family, const std::string& style) {
+  const auto plain = [](std::string text, std::size_t most) {
+    std::erase_if(text, [](char c) {
+      return !(c >= '0' && c <= '9') && !((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    });
+    return text.substr(0, most);
+  };
+  const bool is_ascii = decode_utf8(family).size() == family.size() && !plain(family, 1).empty();
+  const std::string stem = is_ascii ? family : "Font" + Checksum().add(family).hex();
+  return plain(stem, 40) + '-' + plain(style, 22);
+}
+
+// ---- OS/2 ----
+
+struct Block {
+  char32_t first, last;
+  int bit;
+};
+
+// Of ulUnicodeRange, for the alphabets that a user's own model is likely to draw as well.
+constexpr Block unicode_blocks[] = {
+    {0x20, 0x7E, 0},        {0xA0, 0xFF, 1},      {0x100, 0x17F, 2},    {0x180, 0x24F, 3},
+    {0x370, 0x3FF, 7},      {0x400, 0x52F, 9},    {0x530, 0x58F, 10},   {0x590, 0x5FF, 11},
+    {0x600, 0x6FF, 13},     {0x900, 0x97F, 15},   {0x980, 0x9FF, 16},   {0xA00, 0xA7F, 17},
+    {0xA80, 0xAFF, 18},     {0xB00, 0xB7F, 19},   {0xB80, 0xBFF, 20},   {0xC00, 0xC7F, 21},
+    {0xC80, 0xCFF, 22},     {0xD00, 0xD7F, 23},   {0xE00, 0xE7F, 24},   {0x10A0, 0x10FF, 26},
+    {0x1E00, 0x1EFF, 29},   {0x2000, 0x206F, 31}, {0x3040, 0x309F, 49}, {0x30A0, 0x30FF, 50},
+    {0x10000, 0x10FFFF, 57}};
+
+// Of ulCodePageRange: Windows 1252, 1251, 1253, 1255, 1256 and 874.
+constexpr Block code_pages[] = {{'A', 'Z', 0},     {0x410, 0x44F, 2}, {0x391, 0x3C9, 3},
+                                {0x5D0, 0x5EA, 5}, {0x621, 0x64A, 6}, {0xE01, 0xE2E, 16}};
+
+void set_bits(std::string& os2, std::size_t field, std::span<const Block> blocks, char32_t added) {
+  for (const Block& block : blocks) {
+    if (added < block.first || added > block.last) continue;
+    const std::size_t at = field + block.bit / 32 * 4;
+    set32(os2, at, fields_of(os2).u32(at) | 1U << block.bit % 32);
+  }
+}
+
+}  // namespace
+
+Tables blank_tables(int units_per_em, int ascent, int descent) {
+  constexpr std::uint32_t year_2000 = 3'029'529'600;  // A fixed date, so that runs repeat exactly.
+  const auto zeros = [](std::size_t fields) { return std::string(2 * fields, '\0'); };
+  const auto em = [&](double share) { return std::lround(share * units_per_em); };
+
+  Record head, hhea, maxp, os2, post;
+  head.u16(1, 0, 1, 0).u32(0).u32(0x5F0F3CF5);        // Versions, checksum, magic number.
+  head.u16(0b11, units_per_em);                       // Baseline and pen are at 0.
+  head.u32(0).u32(year_2000).u32(0).u32(year_2000);   // Created, modified.
+  head.raw(zeros(5)).u16(8, 2, 1, 0);                 // Box, style; smallest size, formats.
+  hhea.u16(1, 0, ascent, -descent).raw(zeros(5));     // Line gap, extents.
+  hhea.u16(1).raw(zeros(8));                          // An upright caret.
+  maxp.u16(1, 0).raw(zeros(5)).u16(1).raw(zeros(8));  // One zone, as there is no hinting.
+  os2.u16(4, 0, 400, 5, 0);                           // Normal weight and width; may be embedded.
+  os2.u16(em(0.65), em(0.6), 0, em(0.08));            // Subscripts.
+  os2.u16(em(0.65), em(0.6), 0, em(0.35));            // Superscripts.
+  os2.u16(em(0.05), em(0.28)).raw(zeros(14));         // Strikeout; class, PANOSE, Unicode ranges.
+  os2.raw("NONE").u16(0xC0, 0, 0);                    // Regular, with line metrics as follow.
+  os2.u16(ascent, -descent, 0, ascent, descent);      // Typographic, and for Windows.
+  os2.raw(zeros(7)).u16(' ', 1);                      // Code pages, heights; break, context.
+  post.u16(3, 0).u32(0).u16(em(-0.1), em(0.05)).raw(zeros(10));  // No glyph names; underline.
+  return {{"head", head.bytes()},
+          {"hhea", hhea.bytes()},
+          {"maxp", maxp.bytes()},
+          {"OS/2", os2.bytes()},
+          {"post", post.bytes()}};
+}
+
+void rename_font(Tables& tables, const std::string& family, const std::string& style) {
+  // Old systems know four styles to a family, so the rest of the style joins the family's name.
+  const std::uint32_t selection = fields_of(tables["OS/2"]).u16(62);
+  const bool bold = selection & 0x20, italic = selection & 1;
+  const std::string basic = bold     ? (italic ? "Bold Italic" : "Bold")
+                            : italic ? "Italic"
+                                     : "Regular";
+  const std::string whole_style = style.empty() ? basic : style;
+  std::string group = family;
+  for (const std::string& word : split(whole_style, " ")) {
+    const bool is_basic = word == "Regular" || word == "Book" || (bold && word == "Bold") ||
+                          (italic && (word == "Italic" || word == "Oblique"));
+    if (!is_basic) group += ' ' + word;
+  }
+
+  std::map<NameKey, std::string> names = read_names(fields_of(tables["name"]));
+  const std::set<std::uint32_t> identifying{1, 2, 3, 4, 6, 16, 17, 18, 20, 21, 22, 25};
+  std::erase_if(names, [&](const auto& name) { return identifying.contains(name.first[3]); });
+  const auto add = [&](std::uint32_t id, const std::string& text) {
+    names.try_emplace({3, 1, 0x409, id}, to_utf16(text));  // Windows, Unicode, US English.
+  };
+  add(1, group);
+  add(2, basic);
+  add(3, postscript_name(family, whole_style));
+  add(4, family + ' ' + whole_style);
+  add(5, "Version " + fixed(fields_of(tables["head"]).u32(4) / 65536.0, 3));
+  add(6, postscript_name(family, whole_style));
+  if (group != family) {
+    add(16, family);
+    add(17, whole_style);
+  }
+  tables["name"] = write_names(names);
+}
+
+void name_new_glyphs(Draft& draft) {
+  constexpr std::size_t standard_names = 258;
+  std::string& post = draft.tables["post"];
+  const Fields old = fields_of(post);
+  const bool is_standard = old.u32(0) == 0x10000, is_listed = old.u32(0) == 0x20000;
+  if (!is_standard && !is_listed) {
+    post.resize(post_header);
+    return set32(post, 0, 0x30000);
+  }
+
+  const std::size_t named = is_listed ? old.u16(post_header) : standard_names;
+  std::vector<int> indices;
+  for (std::size_t id = 0; id < std::min(named, draft.glyphs.size()); ++id) {
+    indices.push_back(is_listed ? old.u16(post_header + 2 + 2 * id) : id);
+  }
+  std::string texts;
+  std::set<std::string> taken;
+  std::size_t count = 0;
+  const auto add = [&](std::string_view name) {
+    texts += concat(static_cast<char>(name.size()), name);
+    taken.emplace(name);
+    return standard_names + count++;
+  };
+  for (std::size_t at = post_header + 2 + 2 * named; is_listed && old.holds(at, 1 + old.u8(at));
+       at += 1 + old.u8(at)) {
+    add(as_text(old.slice(at + 1, old.u8(at))));
+  }
+
+  std::map<GlyphId, char32_t> shown;
+  for (const auto& [character, id] : draft.characters) shown.try_emplace(id, character);
+  for (GlyphId id = indices.size(); id < draft.glyphs.size(); ++id) {
+    char code[16];
+    const unsigned character = shown[id];
+    std::snprintf(code, sizeof code, character > 0xFFFF ? "u%X" : "uni%04X", character);
+    std::string name = character != 0 ? code : concat("glyph", id);
+    while (taken.contains(name)) name += ".1";
+    indices.push_back(add(name));
+  }
+  post = Record().u16(2, 0).raw(post.substr(4, post_header - 4)).list(indices).raw(texts).bytes();
+}
+
+void announce_characters(Draft& draft, std::u32string_view added) {
+  std::string& os2 = draft.tables["OS/2"];
+  const Fields fields = fields_of(os2);
+  const auto raise = [&](std::size_t at, float least) {
+    set16(os2, at, std::max<std::int64_t>(fields.u16(at), least));
+  };
+  for (const char32_t character : added) {
+    set_bits(os2, 42, unicode_blocks, character);
+    set_bits(os2, 78, code_pages, character);
+    const Bounds box = box_of(draft.glyphs[draft.characters.at(character)]);
+    raise(74, box.top);
+    raise(76, -box.bottom);
+    if (character == 'x' && fields.u16(86) == 0) raise(86, box.top);
+    if (character == 'H' && fields.u16(88) == 0) raise(88, box.top);
+  }
+  set16(os2, 64, std::min<char32_t>(draft.characters.begin()->first, 0xFFFF));
+  set16(os2, 66, std::min<char32_t>(draft.characters.rbegin()->first, 0xFFFF));
+
+  // Before version 3 the average was of English text, which new letters hardly change.
+  if (fields.u16(0) < 3) return;
+  double sum = 0, count = 0;
+  for (const Glyph& glyph : draft.glyphs) {
+    sum += glyph.horizontal.advance;
+    count += glyph.horizontal.advance > 0;
+  }
+  set16(os2, 2, std::lround(sum / std::max(count, 1.0)));
+}
+
+}  // namespace glyphsift::synthesis

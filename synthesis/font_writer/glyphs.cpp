@@ -1,0 +1,248 @@
+#include "synthesis/font_writer/glyphs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <climits>
+
+#include "core/parallel.hpp"
+#include "data/font/sfnt.hpp"
+
+namespace glyphsift::synthesis {
+namespace {
+
+// ---- From outlines to TrueType's points ----
+
+struct Node {
+  Point at;
+  bool on_curve;
+};
+
+// Rounding to whole units adds up to 0.71, and the two together must stay below 1.
+constexpr float cubic_tolerance = 0.25f;
+
+Point mix(Point a, Point b, float share) { return a + share * (b - a); }
+
+// The controls of a quadratic spline of `count` pieces that has the cubic's end tangents. Each
+// piece has two candidates, one true to either of its ends; the choice slides from first to last.
+std::vector<Point> spline_controls(const std::array<Point, 4>& cubic, int count, float& error) {
+  const auto at = [&](float t) {
+    const Point middle = mix(cubic[1], cubic[2], t);
+    const Point a = mix(mix(cubic[0], cubic[1], t), middle, t);
+    const Point b = mix(middle, mix(cubic[2], cubic[3], t), t);
+    return std::pair{mix(a, b, t), (1.5f / count) * (b - a)};  // With half a piece's velocity.
+  };
+  std::vector<Point> controls;
+  for (int i = 0; i < count; ++i) {
+    const auto [from, leaving] = at(1.0f * i / count);
+    const auto [to, arriving] = at((i + 1.0f) / count);
+    controls.push_back(mix(from + leaving, to - arriving, i / (count - 1.0f)));
+  }
+  error = 0;
+  for (int i = 0; i < count; ++i) {
+    const Point from = i > 0 ? mix(controls[i - 1], controls[i], 0.5f) : cubic[0];
+    const Point to = i + 1 < count ? mix(controls[i], controls[i + 1], 0.5f) : cubic[3];
+    for (const float t : {0.0f, 0.17f, 0.33f, 0.5f, 0.67f, 0.83f}) {
+      const Point place = mix(mix(from, controls[i], t), mix(controls[i], to, t), t);
+      error = std::max(error, length(place - at((i + t) / count).first));
+    }
+  }
+  return controls;
+}
+
+std::vector<Point> spline_controls(const std::array<Point, 4>& cubic) {
+  constexpr int most_pieces = 64;
+  for (int count = 2;; ++count) {
+    float error = 0;
+    std::vector<Point> controls = spline_controls(cubic, count, error);
+    if (error <= cubic_tolerance || count == most_pieces) return controls;
+  }
+}
+
+// In whole units, without repeats or the points that TrueType implies midway between controls.
+std::vector<Node> nodes_of(const Contour& contour) {
+  std::vector<Node> all{{contour.start, true}};
+  for (const Segment& segment : contour.segments) {
+    if (segment.kind == Segment::Kind::quadratic) all.push_back({segment.control1, false});
+    if (segment.kind == Segment::Kind::cubic) {
+      for (const Point control :
+           spline_controls({all.back().at, segment.control1, segment.control2, segment.end})) {
+        all.push_back({control, false});
+      }
+    }
+    all.push_back({segment.end, true});
+  }
+
+  std::vector<Node> nodes;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const bool implied = i > 0 && i + 1 < all.size() && !all[i - 1].on_curve && all[i].on_curve &&
+                         !all[i + 1].on_curve &&
+                         length(mix(all[i - 1].at, all[i + 1].at, 0.5f) - all[i].at) < 0.02f;
+    const Node node{{std::rint(all[i].at.x), std::rint(all[i].at.y)}, all[i].on_curve};
+    const bool repeated =
+        i > 0 && node.on_curve && nodes.back().on_curve && nodes.back().at == node.at;
+    if (!implied && !repeated) nodes.push_back(node);
+  }
+  if (nodes.back().at == nodes.front().at) nodes.pop_back();
+  return nodes;
+}
+
+// Stores one step of a coordinate in 0, 1 or 2 bytes, and returns the flags that say so for x.
+int pack_step(float step, std::string& steps) {
+  constexpr int is_short = 0x02, same_or_positive = 0x10;
+  if (step == 0) return same_or_positive;
+  if (std::abs(step) > 255) {
+    steps += Record().u16(step).bytes();
+    return 0;
+  }
+  steps += static_cast<char>(static_cast<int>(std::abs(step)));
+  return is_short | (step > 0 ? same_or_positive : 0);
+}
+
+struct Encoding {
+  bool reverse = false;   // CFF has its ink on the left.
+  bool overlaps = false;  // Tells rasterisers that contours may overlap, as in variable fonts.
+};
+
+Glyph encode(const Outline& outline, float advance, Encoding encoding) {
+  constexpr float farthest = 16383;  // So that every step fits 16 bits too.
+  constexpr int overlap_flag = 0x40;
+  if (!(advance >= 0 && advance <= 0xFFFF)) throw Error("a glyph is too wide for a TrueType font");
+
+  Record ends;
+  std::string flags, xs, ys;
+  Point pen, low{farthest, farthest}, high{-farthest, -farthest};
+  for (const Contour& contour : outline.contours) {
+    std::vector<Node> nodes = nodes_of(contour);
+    if (nodes.size() < 3) continue;
+    if (encoding.reverse) std::reverse(nodes.begin() + 1, nodes.end());
+    for (const auto& [at, on_curve] : nodes) {
+      if (!(std::abs(at.x) <= farthest && std::abs(at.y) <= farthest)) {
+        throw Error("a glyph is too large for a TrueType font");
+      }
+      flags += static_cast<char>(int{on_curve} | pack_step(at.x - pen.x, xs) |
+                                 pack_step(at.y - pen.y, ys) << 1);
+      pen = at;
+      low = {std::min(low.x, at.x), std::min(low.y, at.y)};
+      high = {std::max(high.x, at.x), std::max(high.y, at.y)};
+    }
+    ends.u16(flags.size() - 1);
+  }
+
+  Glyph glyph{.horizontal = {.advance = static_cast<int>(std::lround(advance))}};
+  if (flags.empty()) return glyph;
+  if (encoding.overlaps) flags[0] |= overlap_flag;
+  Record record;
+  record.u16(ends.size() / 2, low.x, low.y, high.x, high.y).raw(ends.bytes());
+  glyph.record = record.u16(0).raw(flags).raw(xs).raw(ys).bytes();
+  pad_to_four(glyph.record);
+  glyph.horizontal.bearing = static_cast<int>(low.x);
+  return glyph;
+}
+
+// ---- Metrics ----
+
+// The tables of the two directions have one layout.
+constexpr std::size_t metrics_count_field = 34;
+
+Metrics read_metrics(Fields header, Fields table, std::size_t glyph) {
+  const std::size_t full = std::max<std::size_t>(1, header.u16(metrics_count_field));
+  return {static_cast<int>(table.u16(4 * std::min(glyph, full - 1))),
+          table.i16(glyph < full ? 4 * glyph + 2 : 2 * full + 2 * glyph)};
+}
+
+std::string write_metrics(const std::vector<Glyph>& glyphs, Metrics Glyph::*direction,
+                          std::string& header) {
+  Record table;
+  int widest = 0, least_before = SHRT_MAX, least_after = SHRT_MAX, farthest = 0;
+  for (const Glyph& glyph : glyphs) {
+    const auto [advance, bearing] = glyph.*direction;
+    table.u16(advance, bearing);
+    widest = std::max(widest, advance);
+    if (glyph.record.empty()) continue;
+    const Bounds box = box_of(glyph);
+    const int extent = bearing + (direction == &Glyph::horizontal ? box.width() : box.height());
+    least_before = std::min(least_before, bearing);
+    least_after = std::min(least_after, advance - extent);
+    farthest = std::max(farthest, extent);
+  }
+  header.replace(10, 8, Record().u16(widest, least_before, least_after, farthest).bytes());
+  set16(header, metrics_count_field, glyphs.size());
+  return table.bytes();
+}
+
+}  // namespace
+
+Glyph encode_glyph(const Outline& outline, float advance) { return encode(outline, advance, {}); }
+
+Bounds box_of(const Glyph& glyph) {
+  const auto field = [&](int at) { return static_cast<float>(fields_of(glyph.record).i16(at)); };
+  return {field(2), field(4), field(6), field(8)};
+}
+
+bool has_static_truetype_glyphs(const Font& font) {
+  return font.sfnt().has("glyf") && font.axes().empty();
+}
+
+std::vector<Glyph> read_glyphs(const Font& font) {
+  const Sfnt& sfnt = font.sfnt();
+  const bool copy = has_static_truetype_glyphs(font);
+  const Encoding encoding{.reverse = !sfnt.has("glyf"), .overlaps = !font.axes().empty()};
+  const Fields hhea = sfnt.table("hhea"), hmtx = sfnt.table("hmtx");
+  const Fields vhea = sfnt.table("vhea"), vmtx = sfnt.table("vmtx");
+
+  std::vector<Glyph> glyphs(font.glyph_count());
+  parallel_for(glyphs.size(), [&](std::size_t id) {
+    const Outline outline = copy ? Outline{} : font.outline(id);
+    glyphs[id] = naming_errors(concat(font.name(), ": glyph ", id), [&] {
+      if (!copy) return encode(outline, font.advance(id), encoding);
+      check_glyph(sfnt, id);
+      return Glyph{std::string(as_text(glyph_record(sfnt, id).bytes)),
+                   read_metrics(hhea, hmtx, id)};
+    });
+    glyphs[id].vertical = read_metrics(vhea, vmtx, id);
+  });
+  return glyphs;
+}
+
+void replace_components(std::vector<Glyph>& glyphs,
+                        const std::map<GlyphId, GlyphId>& replacements) {
+  for (Glyph& glyph : glyphs) {
+    for (const GlyphComponent& component : components_of(fields_of(glyph.record))) {
+      const auto found = replacements.find(component.glyph);
+      if (found != replacements.end()) set16(glyph.record, component.glyph_at, found->second);
+    }
+  }
+}
+
+void write_glyph_tables(Draft& draft) {
+  if (draft.glyphs.size() > 0xFFFF) throw Error("the result would have more than 65,535 glyphs");
+  Tables& tables = draft.tables;
+  std::string &maxp = tables["maxp"], &head = tables["head"];
+  std::uint32_t points = fields_of(maxp).u16(6), contours = fields_of(maxp).u16(8);
+
+  std::string glyf;
+  Record loca;
+  Bounds all;
+  for (const Glyph& glyph : draft.glyphs) {
+    loca.u32(glyf.size());
+    if (glyph.record.empty()) continue;
+    all = glyf.empty() ? box_of(glyph) : united(all, box_of(glyph));
+    glyf += glyph.record;
+    const Fields record = fields_of(glyph.record);
+    if (record.i16(0) <= 0) continue;
+    contours = std::max(contours, record.u16(0));
+    points = std::max(points, record.u16(8 + 2 * record.u16(0)) + 1);
+  }
+  tables["loca"] = loca.u32(glyf.size()).bytes();
+  tables["glyf"] = std::move(glyf);
+
+  maxp.replace(4, 6, Record().u16(draft.glyphs.size(), points, contours).bytes());
+  head.replace(36, 8, Record().u16(all.left, all.bottom, all.right, all.top).bytes());
+  set16(head, 50, 1);  // loca has 32-bit offsets.
+  tables["hmtx"] = write_metrics(draft.glyphs, &Glyph::horizontal, tables["hhea"]);
+  if (tables.contains("vhea")) {
+    tables["vmtx"] = write_metrics(draft.glyphs, &Glyph::vertical, tables["vhea"]);
+  }
+}
+
+}  // namespace glyphsift::synthesis
