@@ -1,0 +1,43 @@
+// Measuring a letter by the stretches of ink that level and upright lines pass through.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "synthesis/font_writer.hpp"
+#include "synthesis/generator.hpp"
+#include "synthesis/tracing/boundary.hpp"
+
+namespace glyphsift::synthesis {
+
+using Alphabet = std::map<char32_t, NewGlyph>;
+
+struct Stretch {
+  float low, high;
+  float size() const { return high - low; }
+  float middle() const { return (low + high) / 2; }
+};
+
+/// In font units.
+class Silhouette {
+ public:
+  explicit Silhouette(const Outline& outline);
+  explicit Silhouette(const GeneratedLetter& letter);
+
+  const Bounds& bounds() const { return bounds_; }
+
+  /// Both ascend.
+  std::vector<Stretch> row(float y) const { return cut(&Point::y, y, &Point::x); }
+  std::vector<Stretch> column(float x) const { return cut(&Point::x, x, &Point::y); }
+
+ private:
+  std::vector<Stretch> cut(float Point::*across, float place, float Point::*along) const;
+
+  std::vector<Polygon> polygons_;
+  Bounds bounds_;
+};
+
+/// From the coordinates in which the letter's field is traced to font units.
+Affine traced_to_font(const GeneratedLetter& letter);
+
+}  // namespace glyphsift::synthesis

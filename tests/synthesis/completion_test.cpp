@@ -1,0 +1,165 @@
+#include "synthesis/completion.hpp"
+
+#include <algorithm>
+
+#include "data/image.hpp"
+#include "synthesis/completion/proportions.hpp"
+#include "synthesis/completion/signs.hpp"
+#include "tests/support/support.hpp"
+
+namespace glyphsift::synthesis {
+namespace {
+
+using namespace testing;
+
+Outline boxes(std::initializer_list<Bounds> all) {
+  Outline outline;
+  for (const auto& [left, bottom, right, top] : all) {
+    outline.move_to({left, bottom});
+    for (const Point corner : {Point{left, top}, {right, top}, {right, bottom}})
+      outline.line_to(corner);
+  }
+  return outline;
+}
+
+// At four units to a pixel.
+GeneratedLetter letter_of(char32_t character, const Outline& outline, float advance) {
+  const Drawing drawing = draw(outline, 0.25f, 3);
+  GeneratedLetter letter{character,
+                         {drawing.pixels.rows(), drawing.pixels.columns()},
+                         {4, 0, 2 - 4 * drawing.origin.x, 0, -4, 4 * drawing.origin.y - 2},
+                         advance};
+  std::transform(drawing.pixels.values().begin(), drawing.pixels.values().end(),
+                 letter.field.data(), [](std::uint8_t grey) { return grey / 255.0f - 0.5f; });
+  return letter;
+}
+
+constexpr CommonHeadline headline{.bottom = 540, .top = 600, .start = -10, .overhang = 10};
+
+// A headline with one stem, 60 wide, whose middle is at `stem`.
+NewGlyph consonant(char32_t character, float stem, float advance) {
+  return {character, boxes({{-10, 540, advance + 10, 600}, {stem - 30, 0, stem + 30, 560}}),
+          advance};
+}
+
+bool near(float a, float b, float slack = 2) { return std::abs(a - b) <= slack; }
+
+}  // namespace
+
+TEST_CASE("the script to complete is the unfinished one, unless letters are named") {
+  const std::u32string latin(script_named("latin").letters);
+  CHECK(recognise_script(U"Rag", {})->name == "latin");
+  CHECK(recognise_script(U"aبدج", {})->name == "arabic");
+  CHECK(recognise_script(latin, {})->name == "latin");
+  CHECK(recognise_script(latin + U"आईऐ", {})->name == "devanagari");
+  CHECK(recognise_script(latin + U"आईऐ", {.letters = U"Q"})->name == "latin");
+  CHECK(recognise_script(latin + U"आईऐ", {.letters = U"७"})->name == "devanagari");
+  CHECK(recognise_script(latin + U"आईऐ", {.remake = true})->name == "latin");
+  CHECK(recognise_script(U"Ж12", {}) == nullptr);
+}
+
+TEST_CASE("a headline is found beneath a hook, and a stray one is brought into line") {
+  Outline hooked = consonant(U'ई', 300, 500).outline;
+  hooked.append(boxes({{250, 590, 300, 850}, {250, 800, 450, 850}}));
+  const std::vector<Reference> references{{U'ई', hooked, 500}};
+  const std::optional<CommonHeadline> found = find_headline(references);
+  REQUIRE(found);
+  CHECK(std::vector{found->bottom, found->top, found->start, found->overhang} ==
+        std::vector<float>{540, 600, -10, 10});
+  CHECK_FALSE(find_headline(std::vector<Reference>{{'T', hooked, 500}}));
+
+  const Outline stray = boxes({{200, 560, 560, 640}, {400, 0, 460, 600}});
+  const Silhouette whole(hang_from(headline, letter_of(U'न', stray, 600)));
+  REQUIRE(whole.row(570).size() == 1);
+  CHECK(near(whole.row(570)[0].low, -10));
+  CHECK(near(whole.row(570)[0].high, 610));
+  CHECK(near(whole.column(300)[0].low, 540));
+  CHECK(near(whole.bounds().top, 600));
+  CHECK(near(whole.bounds().bottom, 0));
+
+  const Silhouette open(hang_from(headline, letter_of(U'भ', stray, 600)));
+  CHECK(near(open.row(570)[0].low, 200));
+  CHECK(near(open.row(570)[0].high, 610));
+}
+
+TEST_CASE("signs follow each letter's stem and keep clear of each other") {
+  constexpr char32_t sign_e = 0x947, sign_u = 0x941, anusvara = 0x902;
+  const Outline hook =
+      boxes({{-10, 540, 210, 600}, {70, 0, 130, 850}, {70, 800, 600, 850}, {540, 610, 600, 850}});
+  FontAdditions additions{{consonant(U'क', 350, 800),
+                           consonant(U'ख', 700, 800),
+                           {sign_e, boxes({{0, 700, 60, 950}}), 0},
+                           {sign_u, boxes({{0, -300, 200, -100}}), 0},
+                           {anusvara, boxes({{0, 700, 80, 780}}), 0},
+                           {sign_i, hook, 200}}};
+  place_signs(additions, {}, headline);
+  const auto placed = [&](char32_t host, char32_t mark) {
+    const auto glyph = std::find_if(additions.glyphs.begin(), additions.glyphs.end(),
+                                    [&](const NewGlyph& each) { return each.character == mark; });
+    for (const Attachment& each : additions.attachments) {
+      if (each.host != host || each.mark != mark) continue;
+      return bounds_of(transformed(glyph->outline, Affine::scale(1, each.offset)));
+    }
+    return Bounds{};
+  };
+
+  for (const auto& [letter, stem] : {std::pair{U'क', 350.0f}, {U'ख', 700.0f}}) {
+    CHECK(near(placed(letter, sign_e).left, stem - 30));
+    CHECK(near(placed(letter, sign_e).bottom, 570, 29));
+    CHECK(near(placed(letter, anusvara).left, stem - 40));
+    CHECK(near(placed(letter, sign_u).left + 100, stem));
+    CHECK(near(placed(letter, sign_u).top, 15, 14));
+  }
+  CHECK(placed(sign_e, anusvara).left > bounds_of(additions.glyphs[2].outline).right);
+
+  REQUIRE(additions.sign_i_forms.size() == 2);
+  for (const SignIForm& form : additions.sign_i_forms) {
+    const Stretch tip = Silhouette(form.outline).row(650).back();
+    CHECK(near(tip.middle(), 200 + (form.letters == U"क" ? 350 : 700), 28));
+    CHECK(near(tip.size(), 60));
+  }
+}
+
+TEST_CASE("only a monospaced font has a pitch, and letters are fitted into it") {
+  const WrittenFont written = new_font({.glyphs = {{' ', {}, 600}}, .family = "Plain"});
+  const Font font(as_bytes(written.bytes), "plain");
+  const auto equal = [](std::u32string_view characters) {
+    Alphabet alphabet;
+    for (const char32_t character : characters) alphabet[character] = {character, {}, 600};
+    return alphabet;
+  };
+  CHECK(pitch_of(font, equal(U"Rag")) == 600);
+  CHECK_FALSE(pitch_of(font, equal(U"hnu")));
+
+  for (const float width : {100.0f, 900.0f}) {
+    NewGlyph glyph{'W', boxes({{20, 0, 20 + width, 700}}), width + 40};
+    fit_to_pitch(glyph, 600);
+    CHECK(glyph.advance == 600);
+    CHECK(bounds_of(glyph.outline).left > 0);
+    CHECK(near(bounds_of(glyph.outline).left, 600 - bounds_of(glyph.outline).right));
+  }
+}
+
+TEST_CASE("scans lose their dust, and those that cannot be used are reported") {
+  const TemporaryFolder folder;
+  const auto scan = [&](const char* name, const Outline& outline) {
+    write_file(folder / name, encode_png(rasterize(outline, 300, 300, 1, {0, 300})));
+  };
+  const Outline dotted = boxes({{100, 50, 130, 200}, {100, 220, 130, 250}, {280, 10, 283, 13}});
+  scan("page one.png", dotted);
+  check_error("has no PNG", [&] { load_scans(folder.path()); });
+
+  scan("i.png", dotted);
+  scan("7.png", dotted);
+  scan("o.png", {});
+  write_file(folder / "notes.txt", "not a letter");
+  const Scans scans = load_scans(folder.path());
+  CHECK(scans.characters() == U"7i");
+  CHECK(level_curves(scans.letters.at('i').field, 0).size() == 2);
+  CHECK(scans.notes.size() == 2);
+
+  scan("U+0069.png", dotted);
+  check_error("both show i", [&] { load_scans(folder.path()); });
+}
+
+}  // namespace glyphsift::synthesis
