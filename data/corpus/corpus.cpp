@@ -77,11 +77,19 @@ Axes axes_drawn(const Source& source) {
   }
 }
 
+/// Spellings that differ in case, or in the curl that a spreadsheet gives an apostrophe, are one
+/// tag.
+std::string key_of(std::string_view tag) {
+  std::u32string key = decode_utf8(lower_case(tag));
+  std::replace(key.begin(), key.end(), U'\u2019', U'\'');
+  return encode_utf8(key);
+}
+
 struct TagColumn {
   std::string spelling;
   std::map<std::size_t, float> weights;  ///< By font.
 };
-using TagColumns = std::map<std::string, TagColumn>;  ///< By the tag in lower case.
+using TagColumns = std::map<std::string, TagColumn>;  ///< By key_of().
 
 /// The weights of one font, from the rows nearest to its instance.
 void add_font(std::size_t font, const std::vector<const TagRow*>& rows, Corpus& corpus,
@@ -91,7 +99,7 @@ void add_font(std::size_t font, const std::vector<const TagRow*>& rows, Corpus& 
   const Axes drawn = varies ? axes_drawn(corpus.fonts[font].source) : Axes();
   std::map<std::string, const TagRow*> nearest;
   for (const TagRow* row : rows) {
-    const TagRow*& best = nearest.emplace(lower_case(row->tag), row).first->second;
+    const TagRow*& best = nearest.emplace(key_of(row->tag), row).first->second;
     if (best->axes == row->axes && best->weight != row->weight) {
       corpus.notes.push_back(concat(row->font, " has ", row->tag, " at both ", best->weight,
                                     " and ", row->weight, "; the later is used"));
@@ -101,8 +109,8 @@ void add_font(std::size_t font, const std::vector<const TagRow*>& rows, Corpus& 
   for (const auto& [key, row] : nearest) {
     columns.try_emplace(key, TagColumn{row->tag}).first->second.weights[font] += row->weight;
     for (const std::string parent : parent_tags) {
-      if (key.substr(0, key.rfind('/')) != lower_case(parent)) continue;
-      columns.try_emplace(lower_case(parent), TagColumn{parent}).first->second.weights[font] +=
+      if (key.substr(0, key.rfind('/')) != key_of(parent)) continue;
+      columns.try_emplace(key_of(parent), TagColumn{parent}).first->second.weights[font] +=
           row->weight;
     }
   }
@@ -140,7 +148,7 @@ void choose_tags(const TagColumns& columns, const std::vector<std::string>& voca
   };
   std::set<std::string> kept;
   for (const std::string& tag : vocabulary) {
-    const auto column = columns.find(lower_case(tag));
+    const auto column = columns.find(key_of(tag));
     if (column == columns.end() || holders(column->second) == 0) {
       corpus.notes.push_back(
           concat(tag, " is in the vocabulary but holds for no font, and is left out"));
@@ -159,7 +167,7 @@ void choose_tags(const TagColumns& columns, const std::vector<std::string>& voca
   }
   corpus.weights = Matrix<float>(corpus.fonts.size(), corpus.tags.size());
   for (std::size_t tag = 0; tag < corpus.tags.size(); ++tag) {
-    for (const auto& [font, weight] : columns.at(lower_case(corpus.tags[tag])).weights) {
+    for (const auto& [font, weight] : columns.at(key_of(corpus.tags[tag])).weights) {
       corpus.weights(font, tag) = std::min(weight, 100.0F);
     }
   }
@@ -169,12 +177,12 @@ void choose_tags(const TagColumns& columns, const std::vector<std::string>& voca
 std::vector<TagQuery> resolve(const std::vector<std::vector<std::string>>& queries,
                               Corpus& corpus) {
   std::map<std::string, std::size_t> indices;
-  for (const std::string& tag : corpus.tags) indices.emplace(lower_case(tag), indices.size());
+  for (const std::string& tag : corpus.tags) indices.emplace(key_of(tag), indices.size());
   std::vector<TagQuery> resolved;
   for (const std::vector<std::string>& words : queries) {
     TagQuery query;
     for (const std::string& word : words) {
-      if (indices.contains(lower_case(word))) query.tags.push_back(indices[lower_case(word)]);
+      if (indices.contains(key_of(word))) query.tags.push_back(indices[key_of(word)]);
     }
     if (query.tags.size() == words.size()) resolved.push_back(std::move(query));
   }

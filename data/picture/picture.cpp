@@ -99,7 +99,7 @@ Image levelled(const Image& picture, float slope) {
       const auto along = [&](int row) {
         return picture(row, left) + (u - left) * (picture(row, left + 1) - picture(row, left));
       };
-      level(y, x) = along(top) + (v - top) * (along(top + 1) - along(top)) + 0.5F;
+      level(y, x) = std::lround(std::lerp(along(top), along(top + 1), v - top));
     }
   }
   return level;
@@ -139,7 +139,7 @@ Letter fit_letter(const Image& pixels, float baseline, float cap_height,
   // Enlarging widens the grey of an edge. Clipping both ends of the ramp narrows it again.
   const float clip = 255 * 0.15F * std::clamp(factor - 1, 0.0F, 1.0F);
   for (std::uint8_t& pixel : sized.values()) {
-    pixel = std::clamp((pixel - clip) / (255 - 2 * clip), 0.0F, 1.0F) * 255 + 0.5F;
+    pixel = std::lround(std::clamp((pixel - clip) / (255 - 2 * clip), 0.0F, 1.0F) * 255);
   }
   const Box sized_ink = ink_bounds(sized, 250);
   if (sized_ink.empty()) return {};

@@ -129,6 +129,9 @@ TEST_CASE("corpus: names match files, then folders, then name tables, and the re
   CHECK(format_taggings(corpus, std::vector<Tagging>{{0, 1, 72.5F}}) == "Open Sans,Calm,72.5\n");
   check_error("no tag holds for 15 fonts", [&] { load_corpus(folder.path()); });
 
+  write_file(folder / "other.csv", "Lato,Mother's Day,90\nBitter,mother’s day,90\n");
+  CHECK(load_corpus(folder / "other.csv", {.least_fonts = 2}).tags == Names{"Mother's Day"});
+
   write_file(folder / "vocabulary.txt", "/sans\r\n");
   CHECK(load_corpus(folder.path()).tags == Names{"/sans"});
   CHECK(load_corpus(folder.path(), {.least_fonts = 2}).tags == Names{"/sans", "Calm"});
