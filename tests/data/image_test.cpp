@@ -104,6 +104,7 @@ TEST_CASE("image: JPEG noise and uneven light leave the paper white") {
   check(0.08);
   Random random(3);
   for (std::size_t i = 0; i < rgba.size(); ++i) {
+    if (i % 4 == 3) continue;
     rgba[i] =
         rgba[i] * (1 - 0.35 * (i / 4 % clean.width()) / clean.width()) + random.uniform(-8, 8);
   }
