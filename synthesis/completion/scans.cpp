@@ -99,8 +99,8 @@ void choose_scale(std::vector<Placed>& all, std::vector<std::string>& notes) {
 
 // The height at which the letter's own character puts the baseline.
 float own_baseline(const Placed& each, const std::vector<Placed>& all) {
-  if (each.stands()) return each.ink.bottom - (each.typical ? each.typical->bottom : 0);
-  const Bounds& typical = *each.typical;
+  const Bounds typical = each.typical.value_or(Bounds{});
+  if (each.stands()) return each.ink.bottom - typical.bottom;
   for (const Placed& other : all) {
     if (other.typical && other.stands() && std::abs(other.typical->top - typical.top) < alike) {
       return each.ink.top - other.ink.height() - other.typical->bottom;

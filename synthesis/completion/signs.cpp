@@ -75,7 +75,7 @@ class SignPlacer {
   void attach_marks() {
     for (const auto& [sign, mark] : marks_) {
       for (const auto& [host, ink] : hosts_) {
-        attach(goes_above(sign) ? Kind::above : Kind::below, host, sign, place_on(ink, sign));
+        attach(goes_above(sign) ? Kind::above : Kind::below, host, sign, place_on(host, sign));
       }
     }
 
@@ -106,7 +106,7 @@ class SignPlacer {
       if (!marks_.contains(anusvara)) continue;
       const Silhouette form(additions_.sign_i_forms.back().outline);
       for (const char32_t host : letters) {
-        const Point offset = clear_of(form, -sign.advance, place_on(hosts_.at(host), anusvara));
+        const Point offset = clear_of(form, -sign.advance, place_on(host, anusvara));
         additions_.attachments.push_back({Kind::above_after_sign_i, host, anusvara, offset});
       }
     }
@@ -123,20 +123,18 @@ class SignPlacer {
   }
 
   // Most letters stand on their last stem. On the others, signs hang from the lowest ink.
-  Point foot_of(const Silhouette& host) const {
-    const Stretch stem = last_at(host, headline_.bottom - 1.5f * step_),
-                  foot = last_at(host, 2 * step_);
-    const std::vector<Stretch> upright = host.column(foot.middle());
-    const bool is_stem = !upright.empty() && upright.front().size() > 0.4f * headline_.top &&
-                         foot.size() < 1.6f * stem.size();
-    if (is_stem) return {foot.middle(), upright.front().low};
-    const float bottom = host.bounds().bottom;
+  Point foot_of(char32_t letter) const {
+    constexpr std::u32string_view stemless = U"इईउऊएऐङछटठडढदरहळ";
+    const Silhouette& host = hosts_.at(letter);
+    const float x = last_at(host, 2 * step_).middle(), bottom = host.bounds().bottom;
+    const std::vector<Stretch> upright = host.column(x);
+    if (stemless.find(letter) == stemless.npos && !upright.empty()) return {x, upright.front().low};
     return {last_at(host, bottom + step_).middle(), bottom};
   }
 
   // The offset of the sign's origin from the host's.
-  Point place_on(const Silhouette& host, char32_t sign) const {
-    const Silhouette& mark = marks_.at(sign);
+  Point place_on(char32_t letter, char32_t sign) const {
+    const Silhouette &host = hosts_.at(letter), &mark = marks_.at(sign);
     const Bounds& box = mark.bounds();
     if (sign == anusvara) {
       const float lift = std::max(0.0f, (1 + clearance) * headline_.top - box.bottom);
@@ -148,14 +146,14 @@ class SignPlacer {
           headline_.top - thickness_ / 3 - box.bottom};
     }
     const float gap = sign == virama ? step_ / 2 : -std::min(thickness_ / 2, step_);
-    return foot_of(host) - hanger_of(sign, mark) - Point{0, gap};
+    return foot_of(letter) - hanger_of(sign, mark) - Point{0, gap};
   }
 
   // The median over the letters, from the pen behind them.
   Point usual_place(char32_t sign) const {
     std::vector<float> xs, ys;
     for (const auto& [host, ink] : hosts_) {
-      const Point offset = place_on(ink, sign);
+      const Point offset = place_on(host, sign);
       xs.push_back(offset.x - alphabet_.at(host).advance);
       ys.push_back(offset.y);
     }

@@ -36,7 +36,8 @@ class ListReader {
 
  private:
   void spend(std::size_t entries) {
-    if ((spent_ += entries) > 1'000'000) refuse_as_damaged();
+    spent_ += entries;
+    if (spent_ > 1'000'000) refuse_as_damaged();
   }
 
   Fields table_;

@@ -62,9 +62,8 @@ TEST_CASE("a headline is found beneath a hook, and a stray one is brought into l
   Outline hooked = consonant(U'ई', 300, 500).outline;
   hooked.append(boxes({{250, 590, 300, 850}, {250, 800, 450, 850}}));
   const std::vector<Reference> references{{U'ई', hooked, 500}};
-  const std::optional<CommonHeadline> found = find_headline(references);
-  REQUIRE(found);
-  CHECK(std::vector{found->bottom, found->top, found->start, found->overhang} ==
+  const CommonHeadline found = find_headline(references).value_or(CommonHeadline{});
+  CHECK(std::vector{found.bottom, found.top, found.start, found.overhang} ==
         std::vector<float>{540, 600, -10, 10});
   CHECK_FALSE(find_headline(std::vector<Reference>{{'T', hooked, 500}}));
 

@@ -30,6 +30,7 @@ Bounds ink_of(const Font& font, char32_t character) {
 // The farthest that any corner of `a` lies from the edges of `b`.
 float farthest_from(const Outline& a, const Outline& b) {
   std::vector<std::vector<Point>> edges;
+  edges.reserve(b.contours.size());
   for (const Contour& contour : b.contours) edges.push_back(flatten(contour, 0.02f));
   float farthest = 0;
   for (const Contour& contour : a.contours) {

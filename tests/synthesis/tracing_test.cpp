@@ -158,7 +158,7 @@ TEST_CASE("real letters are traced closely, whole, and in fewer points than thei
         const float height = source.height();
         const Coverage real = coverage_of(source);
         const Coverage made =
-            coverage_of(rasterize(traced, source.width(), height, 1, {0, height}));
+            coverage_of(rasterize(traced, source.width(), source.height(), 1, {0, height}));
         overlaps += overlap(made, real);
         intact += is_intact(made, real);
         points += points_in(transformed(traced, Affine::scale(font.units_per_em() / 230)));
