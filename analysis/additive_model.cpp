@@ -16,6 +16,10 @@ constexpr std::size_t no_word = static_cast<std::size_t>(-1);
 constexpr std::size_t parts_per_chunk = 264;
 constexpr std::size_t embedding_size = 1024;
 
+/// A contour part also sees shapes that lie well off its centre, while a keypoint sits on its
+/// shape. Weighing contours less keeps the strongest evidence where its cause is.
+constexpr float kind_weights[part_kinds] = {1, 0.75F};
+
 /// Folds the pooled terms into a few rows with fixed random signs. Such a count sketch keeps dot
 /// products, give or take 1 / sqrt(embedding_size) (Charikar et al., 2002).
 std::vector<float> sketch_of(const Matrix<float>& pooled) {
@@ -40,28 +44,25 @@ AdditiveModel::AdditiveModel(const Dataset& dataset, const FontList& fonts,
     codebooks_.emplace_back(kind, dataset, fonts, options.codebook, options.logistic.seed);
   }
 
-  Matrix<float> targets = select_rows(dataset.corpus().weights, fonts);
+  Matrix<float> targets = dataset.soft_targets(fonts);
   Matrix<std::uint8_t> holds(targets.rows(), targets.columns());
   for (std::size_t i = 0; i < targets.values().size(); ++i) {
-    float& target = targets.data()[i];
-    holds.data()[i] = target >= holding_weight ? 1 : 0;
-    target = options.soft_targets ? std::min(target / 100, 1.0F) : holds.data()[i];
+    holds.data()[i] = targets.data()[i] >= holding_weight / 100 ? 1 : 0;
+    if (!options.soft_targets) targets.data()[i] = holds.data()[i];
   }
   const auto write_features = [&](std::size_t example, std::span<float> row) {
-    const std::size_t font = fonts[example];
-    const Encoding encoding =
-        encode(options.degraded_letters ? dataset.training_parts(font) : dataset.parts(font));
+    const Encoding encoding = encode(dataset.parts(fonts[example]));
     std::ranges::copy(encoding.pooled.values(), row.begin());
   };
   const LogisticFit fit =
       fit_logistic({word_count() * term_size, write_features, targets, dataset.groups_of(fonts)},
                    options.logistic);
   store_weights(fit, options.calibrated ? calibrate(fit.held_out_logits, holds)
-                                        : std::vector<Calibration>(holds.columns()));
+                                        : Calibration{1, std::vector<float>(holds.columns())});
 }
 
-void AdditiveModel::store_weights(const LogisticFit& fit, const std::vector<Calibration>& lines) {
-  const std::size_t tags = lines.size();
+void AdditiveModel::store_weights(const LogisticFit& fit, const Calibration& calibration) {
+  const std::size_t tags = fit.bias.size();
   std::vector<float> largest(tags, 1e-20F);
   for (std::size_t i = 0; i < fit.weights.rows(); ++i) {
     for (std::size_t tag = 0; tag < tags; ++tag) {
@@ -79,8 +80,8 @@ void AdditiveModel::store_weights(const LogisticFit& fit, const std::vector<Cali
   });
   weights_ = trained_;
   for (std::size_t tag = 0; tag < tags; ++tag) {
-    steps_.push_back(lines[tag].slope * largest[tag] / 127);
-    bias_.push_back(lines[tag].slope * fit.bias[tag] + lines[tag].offset);
+    steps_.push_back(calibration.slope * largest[tag] / 127);
+    bias_.push_back(calibration.slope * fit.bias[tag] + calibration.offsets[tag]);
   }
 }
 
@@ -132,8 +133,9 @@ AdditiveModel::Encoding AdditiveModel::encode(PartsView parts) const {
       result.scales[word] = std::pow(length + 1, -damping_);
       squares += result.scales[word] * length * result.scales[word] * length;
     }
+    const float norm = std::sqrt(squares) / kind_weights[static_cast<int>(codebook.kind())];
     for (std::size_t word = first; word < end; ++word) {
-      const float scale = result.scales[word] /= std::sqrt(squares);
+      const float scale = result.scales[word] /= norm;
       for (float& value : result.pooled.row(word)) value *= scale;
     }
     first = end;

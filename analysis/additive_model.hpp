@@ -4,7 +4,7 @@
 // and f is linear. With V_q the sum of the terms in word q:
 //
 //     s_q     = (|V_q| + 1)^-damping           a shape that repeats is not ever stronger evidence
-//     N       = the length of all s_q V_q of one kind of part
+//     N       = the length of all s_q V_q of one kind of part, over that kind's weight
 //     logit_k = bias_k + sum over parts of (s_q / N) term . w_qk
 //
 // The weights come from logistic regression (logistic.hpp) on the tags' weights from 0 to 100, are
@@ -21,9 +21,8 @@ namespace glyphsift {
 struct AdditiveOptions {
   std::vector<PartKind> kinds = {PartKind::keypoint, PartKind::contour};
   CodebookOptions codebook;
-  float damping = 0.8F;
-  bool soft_targets = true;      ///< Learn the tags' weights, not just whether they hold.
-  bool degraded_letters = true;  ///< Learn from Dataset::training_parts().
+  float damping = 0.5F;
+  bool soft_targets = true;  ///< Learn the tags' weights, not just whether they hold.
   bool calibrated = true;
   LogisticOptions logistic;
 };
@@ -58,7 +57,7 @@ class AdditiveModel final : public ImpressionModel {
   std::size_t word_count() const;
   Encoding encode(PartsView parts) const;
   void add_evidence(std::size_t word, std::span<const float> term, std::span<float> totals) const;
-  void store_weights(const LogisticFit& fit, const std::vector<Calibration>& lines);
+  void store_weights(const LogisticFit& fit, const Calibration& calibration);
 
   std::vector<Codebook> codebooks_;
   float damping_;

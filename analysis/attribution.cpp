@@ -17,27 +17,33 @@ void group_by_shape(std::vector<Attribution>& fonts) {
   std::size_t first_shape = 0;
   for (std::size_t kind = 0; kind < part_kinds; ++kind) {
     Matrix<std::uint8_t> descriptors(0, sift::descriptor_size);
-    std::vector<std::size_t*> shapes;
+    std::vector<std::pair<Attribution*, std::size_t>> owners;
     for (Attribution& font : fonts) {
       const PartsView parts = font.reading.parts.view();
       for (const std::size_t part : parts.rows_of(static_cast<PartKind>(kind))) {
         descriptors.append(parts.descriptors.row(part));
-        shapes.push_back(&font.shapes[part]);
+        owners.emplace_back(&font, part);
       }
     }
-    if (shapes.empty()) continue;
-    const std::size_t clusters = std::min(shapes_per_kind[kind], shapes.size());
-    const std::vector<cluster::Label> labels =
-        cluster::kmeans(descriptors.view(), {.clusters = clusters}).labels;
-    for (std::size_t i = 0; i < shapes.size(); ++i) *shapes[i] = first_shape + labels[i];
-    first_shape += clusters;
+    if (owners.empty()) continue;
+    const cluster::KMeansResult found = cluster::kmeans(
+        descriptors.view(), {.clusters = std::min(shapes_per_kind[kind], owners.size())});
+    for (std::size_t i = 0; i < owners.size(); ++i) {
+      const auto [font, part] = owners[i];
+      font->shapes[part] = first_shape + found.labels[i];
+      font->oddness[part] =
+          squared_distance(descriptors.row(i), found.centres.row(found.labels[i]));
+    }
+    first_shape += found.centres.rows();
   }
 }
 
-/// The parts that push hardest in the direction of `sign`, each from another letter.
-std::vector<std::size_t> strongest_parts(const Attribution& font,
-                                         const std::vector<std::size_t>& parts, std::size_t tag,
-                                         float sign) {
+/// Of the more typical half of these parts, those that push hardest in the direction of `sign`,
+/// each from another letter.
+std::vector<std::size_t> strongest_parts(const Attribution& font, std::vector<std::size_t> parts,
+                                         std::size_t tag, float sign) {
+  std::ranges::stable_sort(parts, {}, [&](std::size_t part) { return font.oddness[part]; });
+  parts.resize((parts.size() + 1) / 2);
   const std::vector<Place>& places = font.reading.parts.places;
   std::vector<float> pushes;
   for (const std::size_t part : parts) pushes.push_back(sign * font.contributions(part, tag));
@@ -82,6 +88,7 @@ std::vector<Attribution> attribute(std::vector<Reading> readings, const Additive
     font.logits = model.judge(parts).logits;
     font.contributions = model.contributions(parts);
     font.shapes.resize(parts.size());
+    font.oddness.resize(parts.size());
   }
   group_by_shape(fonts);
   return fonts;

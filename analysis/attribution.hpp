@@ -12,7 +12,8 @@ struct Attribution {
   Reading reading;
   std::vector<float> logits;
   Matrix<float> contributions;      ///< (parts, tags)
-  std::vector<std::size_t> shapes;  ///< For each part, its group of like-shaped parts.
+  std::vector<std::size_t> shapes;  ///< For each part, its group of like-shaped parts,
+  std::vector<float> oddness;       ///< and its squared distance from the group's centre.
 };
 
 /// The parts of all the fonts are grouped together, so a shape means the same in each of them.
@@ -32,7 +33,7 @@ struct ShapeEvidence {
   struct InFont {
     std::size_t parts = 0;
     float total = 0;
-    std::vector<std::size_t> strongest;  ///< Up to five parts, from different letters.
+    std::vector<std::size_t> strongest;  ///< Up to five typical parts, from different letters.
   };
   std::vector<InFont> fonts;
 };

@@ -52,7 +52,7 @@ Codebook::Codebook(PartKind kind, const Dataset& dataset, const FontList& fonts,
   Random random(seed);
   std::vector<std::size_t> drawn;
   for (const std::size_t font : fonts) {
-    const PartsView parts = dataset.training_parts(font);
+    const PartsView parts = dataset.parts(font);
     const std::vector<std::size_t> rows = parts.rows_of(kind);
     random.choose(divide_rounding_up(sample_size, fonts.size()), rows.size(), drawn);
     for (std::size_t& row : drawn) row = rows[row];

@@ -17,15 +17,15 @@ namespace glyphsift {
 inline constexpr std::size_t term_size = 128;
 
 struct CodebookOptions {
-  std::size_t words = 256;
-  float whitening = 0.5F;  ///< Each component is divided by its variance to this power.
-  float presence = 0.5F;   ///< The constant, in units of the typical residual's length.
-  float geometry = 1;      ///< A factor on the geometry's weights.
+  std::size_t words = 128;
+  float whitening = 0.45F;  ///< Each component is divided by its variance to this power.
+  float presence = 0.45F;   ///< The constant, in units of the typical residual's length.
+  float geometry = 1;       ///< A factor on the geometry's weights.
 };
 
 class Codebook {
  public:
-  /// Learns from a sample of these fonts' training parts.
+  /// Learns from a sample of these fonts' parts.
   Codebook(PartKind kind, const Dataset& dataset, const FontList& fonts,
            const CodebookOptions& options, std::uint64_t seed);
   Codebook(PartKind kind, const TensorFile& file);

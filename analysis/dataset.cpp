@@ -19,12 +19,12 @@ Dataset::Dataset(const Path& path) : file_(path, parts_format) {
     file_.refuse(error.what());
   }
   corpus_.weights = file_.matrix<float>("weights", size(), corpus_.tags.size());
-  runs_ = file_.matrix<std::int64_t>("runs", size(), 4);
+  offsets_ = file_.vector<std::int64_t>("offsets", size() + 1);
   parts_.descriptors =
       file_.view<std::uint8_t>("descriptors", TensorFile::any, sift::descriptor_size);
   parts_.geometry = file_.view<std::int8_t>("geometry", parts_.size(), settings_.geometry_size());
-  if (!std::ranges::all_of(runs_.values(), [&](std::size_t row) { return row <= parts_.size(); }) ||
-      !std::ranges::is_sorted(runs_.values())) {
+  if (offsets_.front() != 0 || !std::ranges::is_sorted(offsets_) ||
+      first_part(size()) != parts_.size()) {
     file_.refuse("its fonts do not fit its parts");
   }
 }
@@ -38,14 +38,14 @@ std::vector<std::size_t> Dataset::groups_of(const FontList& fonts) const {
   return groups;
 }
 
-std::size_t Dataset::part_count() const {
-  std::size_t count = 0;
-  for (std::size_t font = 0; font < size(); ++font) count += parts(font).size();
-  return count;
+PartsView Dataset::parts(std::size_t font) const {
+  return parts_.slice(first_part(font), first_part(font + 1) - first_part(font));
 }
 
-PartsView Dataset::run(std::size_t font, std::size_t from, std::size_t to) const {
-  return parts_.slice(runs_(font, from), runs_(font, to) - runs_(font, from));
+Matrix<float> Dataset::soft_targets(const FontList& fonts) const {
+  Matrix<float> targets = select_rows(corpus_.weights, fonts);
+  for (float& target : targets.values()) target = std::min(target / 100, 1.0F);
+  return targets;
 }
 
 FontList Dataset::fonts_where(FunctionRef<bool(std::size_t)> condition) const {

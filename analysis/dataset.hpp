@@ -2,9 +2,7 @@
 //
 //   descriptors  U8  (parts, 128)
 //   geometry     I8  (parts, 8 or 0)   see parts.hpp
-//   runs         I64 (fonts, 4)        rows a <= b <= c <= d of a font's parts: it is judged by
-//                                      [a, c), and trained on by [b, d), in which some letters are
-//                                      degraded. Under the paper's recipe the two are the same.
+//   offsets      I64 (1, fonts + 1)    font i has the parts offsets[i] to offsets[i + 1] - 1
 //   weights      F32 (fonts, tags)     0 to 100
 //   catalogue    JSON                  fonts, tags, and what was left out
 #pragma once
@@ -42,30 +40,27 @@ class Dataset {
   /// For each of these fonts, a number that it shares with the others of its group.
   std::vector<std::size_t> groups_of(const FontList& fonts) const;
 
-  /// Of all fonts, without the degraded letters.
-  std::size_t part_count() const;
-
   PartsView all_parts() const { return parts_; }
-  PartsView parts(std::size_t font) const { return run(font, 0, 2); }
-  PartsView training_parts(std::size_t font) const { return run(font, 1, 3); }
+  PartsView parts(std::size_t font) const;
 
   /// The row of all_parts() at which parts(font) starts.
-  std::size_t first_part(std::size_t font) const { return runs_(font, 0); }
+  std::size_t first_part(std::size_t font) const { return offsets_[font]; }
+
+  /// (fonts, tags): the weights from 0 to 1.
+  Matrix<float> soft_targets(const FontList& fonts) const;
 
   FontList fonts_where(FunctionRef<bool(std::size_t font)> condition) const;
   FontList all_fonts() const;
   FontList fonts_with(std::size_t tag) const;
 
  private:
-  PartsView run(std::size_t font, std::size_t from, std::size_t to) const;
-
   TensorFile file_;
   PartSettings settings_;
   std::string fingerprint_;
   Corpus corpus_;
   std::vector<std::string> skipped_;
   PartsView parts_;
-  Matrix<std::int64_t> runs_;
+  std::vector<std::int64_t> offsets_;
 };
 
 }  // namespace glyphsift

@@ -1,7 +1,7 @@
 #include "analysis/extraction.hpp"
 
 #include <algorithm>
-#include <map>
+#include <optional>
 
 #include "analysis/catalogue.hpp"
 #include "core/error.hpp"
@@ -20,34 +20,17 @@ constexpr int dealt_folds = 5;
 constexpr std::size_t fonts_per_batch = 128;
 
 struct ExtractedFont {
-  Parts runs[3];  ///< Judged only; judged and trained on; trained on only (see dataset.hpp).
+  Parts parts;
   std::vector<std::uint8_t> signature;
   std::vector<std::string> notes;
   std::string problem;  ///< Why the font cannot be used, if so.
 };
 
-ExtractedFont extract_font(const CorpusFont& font, std::size_t index,
-                           const PartSettings& settings) {
-  ExtractedFont result;
-  try {
-    Specimen specimen = load_specimen(font.source, settings.drawing);
-    result.signature = signature_of(specimen);
-    result.notes = std::move(specimen.notes);
-
-    // Every other letter is trained on as a small screenshot would show it.
-    std::vector<Letter> letters[3];
-    for (std::size_t i = 0; i < specimen.letters.size(); ++i) {
-      const bool degrade = settings.recipe == Recipe::standard && (i + index) % 2 == 1;
-      if (degrade) letters[2].push_back(degraded(specimen.letters[i], 3));
-      letters[degrade ? 0 : 1].push_back(std::move(specimen.letters[i]));
-    }
-    for (std::size_t run = 0; run < 3; ++run) result.runs[run] = find_parts(letters[run], settings);
-    require_enough_parts(result.runs[0].places.size() + result.runs[1].places.size(),
-                         font.source.name());
-  } catch (const Error& error) {
-    result.problem = error.what();
-  }
-  return result;
+ExtractedFont extract_font(const Source& source, const PartSettings& settings) try {
+  Reading reading = read_source(source, settings);
+  return {std::move(reading.parts), signature_of(reading.specimen), reading.specimen.notes};
+} catch (const Error& error) {
+  return {.problem = error.what()};
 }
 
 std::string fingerprint_of(const Corpus& corpus, const PartSettings& settings, std::uint64_t seed) {
@@ -68,12 +51,11 @@ std::string fingerprint_of(const Corpus& corpus, const PartSettings& settings, s
       .hex();
 }
 
-bool holds_these_parts(const Path& path, const Json& settings) {
-  try {
-    return TensorFile(path, parts_format).settings().dump() == settings.dump();
-  } catch (const Error&) {
-    return false;
-  }
+std::optional<Dataset> reusable_parts(const Path& path, const Json& settings) try {
+  if (TensorFile(path, parts_format).settings().dump() != settings.dump()) return std::nullopt;
+  return Dataset(path);
+} catch (const Error&) {
+  return std::nullopt;
 }
 
 /// Gives groups and folds to fonts that have none.
@@ -111,12 +93,9 @@ class PartsWriter {
       usable_.notes.push_back(concat(all_.fonts[index].file, ": ", note));
     }
     signatures_.append(font.signature);
-    runs_.push_back(part_count_);
-    for (const Parts& run : font.runs) {
-      file_.add("descriptors", run.descriptors);
-      geometry_.write(bytes_of(run.geometry.values()));
-      runs_.push_back(part_count_ += static_cast<std::int64_t>(run.places.size()));
-    }
+    file_.add("descriptors", font.parts.descriptors);
+    geometry_.write(bytes_of(font.parts.geometry.values()));
+    offsets_.push_back(offsets_.back() + static_cast<std::int64_t>(font.parts.places.size()));
   }
 
   void commit(const PartSettings& settings, std::uint64_t seed) {
@@ -127,8 +106,8 @@ class PartsWriter {
     const MappedFile geometry = geometry_.map();
     file_.add("geometry",
               MatrixView(reinterpret_cast<const std::int8_t*>(geometry.bytes().data()),
-                         static_cast<std::size_t>(part_count_), settings.geometry_size()));
-    file_.add("runs", MatrixView(runs_.data(), usable_.fonts.size(), 4));
+                         static_cast<std::size_t>(offsets_.back()), settings.geometry_size()));
+    file_.add("offsets", offsets_);
     file_.add("weights", usable_.weights);
     Json catalogue = catalogue_of(usable_, true);
     catalogue.set("skipped", Json::array(skipped_));
@@ -143,8 +122,7 @@ class PartsWriter {
   Corpus usable_;
   std::vector<std::string> skipped_;
   Matrix<std::uint8_t> signatures_{0, signature_size};
-  std::vector<std::int64_t> runs_;
-  std::int64_t part_count_ = 0;
+  std::vector<std::int64_t> offsets_ = {0};
 };
 
 }  // namespace
@@ -156,14 +134,14 @@ Dataset extract_dataset(const Corpus& corpus, const PartSettings& settings, std:
                     {"seed", seed},
                     {"fingerprint", fingerprint_of(corpus, settings, seed)},
                     {"places", Checksum().add(catalogue_of(corpus, true).dump()).hex()}});
-  if (holds_these_parts(path, file_settings)) return Dataset(path);
+  if (std::optional<Dataset> earlier = reusable_parts(path, file_settings)) return *earlier;
 
   PartsWriter writer(path, file_settings, corpus);
   Progress progress("Finding parts", corpus.fonts.size());
   for (std::size_t first = 0; first < corpus.fonts.size(); first += fonts_per_batch) {
     std::vector<ExtractedFont> batch(std::min(fonts_per_batch, corpus.fonts.size() - first));
     parallel_for(batch.size(), [&](std::size_t i) {
-      batch[i] = extract_font(corpus.fonts[first + i], first + i, settings);
+      batch[i] = extract_font(corpus.fonts[first + i].source, settings);
       progress.advance();
     });
     for (std::size_t i = 0; i < batch.size(); ++i) writer.add(first + i, batch[i]);

@@ -132,30 +132,14 @@ Parts find_parts(std::span<const Letter> letters, const PartSettings& settings) 
   return parts;
 }
 
-void require_enough_parts(std::size_t count, const std::string& name) {
-  if (count >= least_parts) return;
-  throw Error(name, ": has too few parts to judge: ", count, ", and ", least_parts, " are needed");
-}
-
 Reading read_source(const Source& source, const PartSettings& settings) {
   Reading reading{load_specimen(source, settings.drawing)};
   reading.parts = find_parts(reading.specimen.letters, settings);
-  require_enough_parts(reading.parts.places.size(), source.name());
-  return reading;
-}
-
-Letter degraded(const Letter& letter, float shrink) {
-  const Image& pixels = letter.pixels;
-  const auto shrunk = [&](int length) {
-    return std::max(1, static_cast<int>(std::lround(static_cast<float>(length) / shrink)));
-  };
-  Letter result = letter;
-  result.pixels = resize(resize(pixels, shrunk(pixels.width()), shrunk(pixels.height())),
-                         pixels.width(), pixels.height());
-  for (std::uint8_t& value : result.pixels.values()) {
-    value = static_cast<std::uint8_t>(std::clamp((value - 38) * 10 / 7, 0, 255));
+  if (const std::size_t count = reading.parts.places.size(); count < least_parts) {
+    throw Error(source.name(), ": has too few parts to judge: ", count, ", and ", least_parts,
+                " are needed");
   }
-  return result;
+  return reading;
 }
 
 }  // namespace glyphsift

@@ -86,19 +86,14 @@ struct Parts {
 /// In the order of the letters.
 Parts find_parts(std::span<const Letter> letters, const PartSettings& settings);
 
-/// Throws Error, naming `name`, if there are too few parts for any score to mean something.
-void require_enough_parts(std::size_t count, const std::string& name);
-
 /// New input, prepared exactly as a model's training fonts were.
 struct Reading {
   Specimen specimen;
   Parts parts;
 };
 
-/// Throws an Error that names the source if it cannot be used.
+/// Throws an Error that names the source if it cannot be used, or has too few parts for any score
+/// to mean something.
 Reading read_source(const Source& source, const PartSettings& settings);
-
-/// The letter as it comes out of a small screenshot: shrunk, and enlarged again.
-Letter degraded(const Letter& letter, float shrink);
 
 }  // namespace glyphsift

@@ -18,6 +18,14 @@ float dot(std::span<const float> a, std::span<const float> b) {
 
 float length_of(std::span<const float> values) { return std::sqrt(dot(values, values)); }
 
+float squared_distance(std::span<const std::uint8_t> descriptor, std::span<const float> centre) {
+  float sum = 0;
+  for (std::size_t i = 0; i < centre.size(); ++i) {
+    sum += (descriptor[i] - centre[i]) * (descriptor[i] - centre[i]);
+  }
+  return sum;
+}
+
 float cosine(std::span<const float> a, std::span<const float> b) {
   const float lengths = length_of(a) * length_of(b);
   return lengths > 0 ? dot(a, b) / lengths : 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,7 @@ float sigmoid(float logit);
 
 float dot(std::span<const float> a, std::span<const float> b);
 float length_of(std::span<const float> values);
+float squared_distance(std::span<const std::uint8_t> descriptor, std::span<const float> centre);
 
 /// 0 if either has no length.
 float cosine(std::span<const float> a, std::span<const float> b);

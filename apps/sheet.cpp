@@ -33,11 +33,19 @@ Sheet lay_out(std::span<const Letter> letters, float most_width) {
     descent = std::max(descent, ink.bottom - rounded(letter.baseline));
   }
 
+  // As few lines as will do, and those of about one length.
+  int length = 0;
+  for (const Box& ink : inks) length += ink.width() + gap;
+  const int lines = static_cast<int>(std::ceil(length / (most_width * sheet.cap_height)));
+
   int pen = gap;
+  int line = 1;
+  int done = 0;
   int baseline = gap + ascent;
   int width = 0;
   for (std::size_t i = 0; i < letters.size(); ++i) {
-    if (pen > gap && static_cast<float>(pen + inks[i].width()) > most_width * sheet.cap_height) {
+    if (line < lines && done + inks[i].width() / 2 > length * line / lines) {
+      ++line;
       pen = gap;
       baseline += ascent + descent + gap;
     }
@@ -47,6 +55,7 @@ Sheet lay_out(std::span<const Letter> letters, float most_width) {
         {left, top, left + letters[i].pixels.width(), top + letters[i].pixels.height()});
     sheet.inks.push_back({pen, top + inks[i].top, pen + inks[i].width(), top + inks[i].bottom});
     pen += inks[i].width() + gap;
+    done += inks[i].width() + gap;
     width = std::max(width, pen);
   }
 
@@ -61,10 +70,15 @@ Sheet lay_out(std::span<const Letter> letters, float most_width) {
   return sheet;
 }
 
-Box window_of(const Place& place) {
+Box Sheet::patch_of(const Place& place) const {
+  return window_of(locate(place), 0.2F * cap_height, 0.5F * cap_height);
+}
+
+Box window_of(const Place& place, float least_radius, float most_radius) {
   const int x = rounded(place.x);
   const int y = rounded(place.y);
-  return Box{x, y, x + 1, y + 1}.grown(std::max(8, rounded(2.5F * place.size)));
+  return Box{x, y, x + 1, y + 1}.grown(
+      rounded(std::clamp(2.5F * place.size, least_radius, most_radius)));
 }
 
 Image coarse_image(const Sheet& sheet, float cap_height) {

@@ -18,13 +18,16 @@ struct Sheet {
 
   /// The same place, in the sheet's pixels.
   Place locate(Place place) const;
+
+  /// The square of the sheet that shows a part with enough of its letter to recognise it by.
+  Box patch_of(const Place& place) const;
 };
 
-/// Lines are broken before they pass `most_width` capital heights.
+/// Lines are at most about `most_width` capital heights long.
 Sheet lay_out(std::span<const Letter> letters, float most_width = 1e9F);
 
-/// The square around a part that shows its shape best.
-Box window_of(const Place& place);
+/// The square around a part that shows its shape, with a radius in pixels between two limits.
+Box window_of(const Place& place, float least_radius, float most_radius);
 
 /// The sheet with capitals of the given height, in 16 greys, which halves the size of its PNG.
 Image coarse_image(const Sheet& sheet, float cap_height);

@@ -99,9 +99,20 @@ std::string results_text(const std::vector<Hit>& hits, const std::vector<Term>& 
   return format == "csv" ? table.csv() : table.columns();
 }
 
+/// A font sets the word itself, with its own spacing and joins. Other sources show their letters.
 std::string specimen_url(const Source& source) {
-  const std::vector<Letter> letters = letters_of_word(source, {.margin = 2}, U"Hamburgefonstiv");
-  return png_url(encode_png(coarse_image(lay_out(letters), 72)));
+  constexpr std::u32string_view word = U"Hamburgefonstiv";
+  constexpr float cap_height = 72;
+  if (source.kind == Source::Kind::font) {
+    try {
+      const Font font(source.path, source.choice);
+      const float scale = cap_height / cap_height_of(font, word);
+      return png_url(encode_png(draw(font.shape(word).outline, scale, 20).pixels));
+    } catch (const Error&) {
+      // Ignored: a font that lacks some of the word's letters shows those that it has.
+    }
+  }
+  return png_url(encode_png(coarse_image(lay_out(letters_of_word(source, {}, word)), cap_height)));
 }
 
 std::string results_page(const std::vector<Hit>& hits, const std::vector<Term>& terms,

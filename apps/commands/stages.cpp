@@ -16,8 +16,8 @@ int run_extract(const Arguments& arguments) {
   if (!input.is_corpus()) throw Error(arguments.operands()[0], ": is not a corpus");
   refuse_to_overwrite(arguments.output(), input.files());
   const Dataset dataset = input.open(arguments.output());
-  print(
-      concat(counted(dataset.part_count(), "part"), " of ", counted(dataset.size(), "font"), '\n'));
+  print(concat(counted(dataset.all_parts().size(), "part"), " of ", counted(dataset.size(), "font"),
+               '\n'));
   return 0;
 }
 

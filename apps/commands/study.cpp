@@ -36,6 +36,10 @@ int run(const Arguments& arguments) {
   auto [model, scores] = train_and_score(arguments, dataset, folder.checkpoint());
   save_model(*model, folder.place_for("model.safetensors"));
   timings.lap("train");
+  if (arguments.has("--cnn")) {
+    scores.whole_image = whole_image_scores(arguments, dataset, folder.checkpoint().piece("cnn"));
+    timings.lap("cnn");
+  }
 
   const Assessment assessment = assess(dataset, scores);
   folder.save(dataset, model->card, scores);
@@ -74,7 +78,10 @@ const Registration registration({
         "layout, a parts file, or the word 'practice' for built-in synthetic fonts. A run that was "
         "stopped goes on from its last checkpoint when it is started again.",
     .options = std::vector{output_option("DIR", "The folder for the results")} +
-               extraction_options() + training_options() + std::vector{words_option()},
+               extraction_options() + training_options() +
+               std::vector<Option>{
+                   words_option(),
+                   {"--cnn", "", "Also train a whole-image CNN, and report it beside the model"}},
     .examples = {"study practice -o out", "study my-fonts -o out --cross-validate",
                  "study my-fonts -o out --recipe paper --words 128"},
     .run = run,

@@ -16,7 +16,8 @@ Json describe_font(const Attribution& font, const Sheet& sheet) {
   for (std::size_t part = 0; part < font.shapes.size(); ++part) {
     const Place place = sheet.locate(font.reading.parts.places[part]);
     parts.emplace_back(Json::Array{std::lround(place.x), std::lround(place.y),
-                                   window_of(place).width() / 2, font.shapes[part]});
+                                   sheet.patch_of(font.reading.parts.places[part]).width() / 2,
+                                   font.shapes[part]});
   }
   Image mask = sheet.pixels;
   for (std::uint8_t& value : mask.values()) value = 255 - value;

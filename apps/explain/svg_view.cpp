@@ -31,38 +31,31 @@ std::string image_at(const Box& box, std::string_view png) {
 
 std::string percent(double share) { return concat(std::lround(100 * share), '%'); }
 
-/// The three strongest shapes for the tag, and the strongest against it.
-std::vector<ShapeEvidence> shown_shapes(const std::vector<ShapeEvidence>& all) {
-  std::vector<ShapeEvidence> shown;
-  const bool mostly_for = !all.empty() && all.front().total > -all.back().total;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    const bool leads =
-        all[i].total > 0 ? i < (mostly_for ? 3U : 1U) : all.size() - i <= (mostly_for ? 1U : 3U);
-    if (leads) shown.push_back(all[i]);
-  }
-  return shown;
+/// The four shapes that move the logit most, either way.
+std::vector<ShapeEvidence> shown_shapes(std::vector<ShapeEvidence> shapes) {
+  std::ranges::stable_sort(shapes, std::greater(),
+                           [](const ShapeEvidence& shape) { return std::abs(shape.total); });
+  shapes.resize(std::min<std::size_t>(shapes.size(), 4));
+  return shapes;
 }
 
 std::string shape_column(const Explanation& explanation, const std::vector<Sheet>& sheets,
                          const std::vector<Heat>& heat, const ShapeEvidence& shape, int x, int y) {
   const bool is_for = shape.total > 0;
-  const char* whole = sheets.size() > 1
-                          ? (is_for ? "of the lead" : "of what cuts the lead")
-                          : (is_for ? "of the evidence for" : "of the evidence against");
-  std::string svg = text_at(x, y, 19, is_for ? colour_for : colour_against,
-                            concat(percent(shape.share), ' ', whole));
+  std::string svg = text_at(
+      x, y, 19, is_for ? colour_for : colour_against,
+      concat(percent(shape.share), is_for ? " of the evidence for" : " of the evidence against"));
   svg += text_at(x, y + 23, 14, muted, shape.where);
   for (std::size_t font = 0; font < sheets.size(); ++font) {
     const std::vector<std::size_t>& parts = shape.fonts[font].strongest;
     for (std::size_t i = 0; i < std::min<std::size_t>(parts.size(), 4); ++i) {
-      const Place place =
-          sheets[font].locate(explanation.fonts[font].reading.parts.places[parts[i]]);
+      const Place& place = explanation.fonts[font].reading.parts.places[parts[i]];
       const int left = x + static_cast<int>(i) * (patch_size + 6);
       const int top = y + 36 + static_cast<int>(font) * (patch_size + 6);
       svg += concat("<rect x='", left, "' y='", top, "' width='", patch_size, "' height='",
                     patch_size, "' fill='#fff' stroke='#e0dacd'/>\n");
       svg += image_at({left, top, left + patch_size, top + patch_size},
-                      painted_png(sheets[font], heat[font], window_of(place)));
+                      painted_png(sheets[font], heat[font], sheets[font].patch_of(place)));
     }
   }
   return svg;

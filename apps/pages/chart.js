@@ -132,7 +132,7 @@ function labelledMap(points, { width = 1100, height = 680, label }) {
  */
 function heatMap(values, { rowNames, columnNames, frames = [], label, width = 1100 }) {
   const [rows, columns] = [values.length, values[0].length];
-  const [left, top] = [44, 130];
+  const [left, top] = [44, 150];
   const w = Math.min(60, (width - left - 90) / columns);
   const h = Math.min(24, Math.max(2, 720 / rows));
   // One path for each of a few shades keeps a matrix of 30,000 cells light.

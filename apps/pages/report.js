@@ -1,14 +1,15 @@
 function showOpening() {
   const { map, chance, cnn, ranking } = data.results;
-  const names = ranking.filter((index) => data.tags[index].ap[0] != null).map((index) => data.tags[index].name);
-  const few = Math.min(3, Math.floor(names.length / 2));
-  const listed = (list) => new Intl.ListFormat("en-GB").format(list.map((name) => `“${name}”`));
+  const ranked = ranking.map((index) => data.tags[index]).filter((tag) => tag.ap[0] != null);
+  const best = ranked.filter((tag) => tag.ap[0] >= 0.5).slice(0, 3);
+  const worst = ranked.filter((tag) => tag.ap[0] < 0.5).slice(-3).reverse();
+  const listed = (tags) => new Intl.ListFormat("en-GB").format(tags.map((tag) => `“${tag.name}”`));
   show("kicker", `glyphsift study · ${data.corpus} · ${data.recipe} recipe`);
   show("opening",
     data.synthetic && el("p", { class: "notice" }, el("b", null, "These fonts are synthetic. "),
       "They were drawn with planted parts, so the cause of each tag is known, and “random” has none. This page shows whether the method finds that. It says nothing about real typefaces."),
     el("p", { class: "lead" }, "A model that sees only small parts of letters learned to tell the tags of these fonts. ",
-      few > 0 && `It is surest of ${listed(names.slice(0, few))}, and least sure of ${listed(names.slice(-few).reverse())}.`),
+      best.length > 0 && `It does best on ${listed(best)}. `, worst.length > 0 && `It does worst on ${listed(worst)}.`),
     figures([
       [data.fontCount.toLocaleString("en"), "fonts"],
       [data.tags.length, "tags"],

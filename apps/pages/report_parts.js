@@ -4,19 +4,21 @@ const wordCount = data.average.length;
 const brief = (value) => (+value.toPrecision(2)).toString();
 
 // All patches are in one image, with a row for each word. A rule holds it, so it is stored once.
-document.head.append(el("style", null, `.word-patches { background-image: url(${data.patches}); }`));
+document.head.append(el("style", null, `.patches .ink { background-image: url(${data.patches}); }`));
 
-function patchesOf(word) {
-  return el("div", {
-    class: "word-patches ink", role: "img", "aria-label": `Parts of word ${word + 1}`,
-    style: `aspect-ratio:${data.patchesPerWord};background-size:100% auto;` +
-      `background-position:0 ${(100 * word) / Math.max(1, wordCount - 1)}%`,
-  });
+function patchOf(word, index) {
+  const across = data.patchesPerWord;
+  return el("div", null, el("div", {
+    class: "ink",
+    style: `background-size:${100 * across}% auto;` +
+      `background-position:${(100 * index) / (across - 1)}% ${(100 * word) / Math.max(1, wordCount - 1)}%`,
+  }));
 }
 
 const wordFigure = (word, caption, colour) =>
   el("figure", { style: "margin:0" },
-    el("div", { class: "word-frame", style: `--count:${data.patchesPerWord};--colour:${colour ?? "var(--rule)"}` }, patchesOf(word)),
+    el("div", { class: "patches", role: "img", "aria-label": `Parts of word ${word + 1}`, style: `--colour:${colour ?? "var(--faint)"}` },
+      range(data.patchesPerWord).map((index) => patchOf(word, index))),
     el("figcaption", null, el("b", { style: `color:${colour ?? "var(--ink)"}` }, word + 1), caption && ` · ${caption}`));
 
 /** A font's strip, with circles on the parts of these words. */

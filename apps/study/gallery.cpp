@@ -52,14 +52,6 @@ class PatchContest {
   std::vector<std::map<std::pair<float, std::size_t>, Image>> leaders_;
 };
 
-float squared_distance(std::span<const std::uint8_t> descriptor, std::span<const float> centre) {
-  float sum = 0;
-  for (std::size_t i = 0; i < centre.size(); ++i) {
-    sum += (descriptor[i] - centre[i]) * (descriptor[i] - centre[i]);
-  }
-  return sum;
-}
-
 Strip draw_strip(const Dataset& dataset, const VisualWords& words, std::size_t font,
                  PatchContest& contest) {
   const std::vector<Letter> letters =
@@ -76,8 +68,8 @@ Strip draw_strip(const Dataset& dataset, const VisualWords& words, std::size_t f
     const std::size_t nearest = std::ranges::min(members, {}, distance);
     contest.offer(word, distance(nearest), font, [&] {
       const Place& place = parts.places[nearest];
-      return resize(crop(letters[place.letter].pixels, window_of(place)), Gallery::patch_size,
-                    Gallery::patch_size);
+      return resize(crop(letters[place.letter].pixels, window_of(place, 8, 1000)),
+                    Gallery::patch_size, Gallery::patch_size);
     });
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/extraction.hpp"
-#include "analysis/tag_names.hpp"
+#include "analysis/whole_image.hpp"
 #include "apps/terminal.hpp"
 
 namespace glyphsift {
@@ -143,6 +143,22 @@ Trained train_and_score(const Arguments& arguments, const Dataset& dataset,
   return result;
 }
 
+Matrix<float> whole_image_scores(const Arguments& arguments, const Dataset& dataset,
+                                 const Checkpoint& checkpoint) {
+  std::vector<Source> sources;
+  for (const CorpusFont& font : dataset.corpus().fonts) sources.push_back(font.source);
+  const Matrix<float> targets = dataset.soft_targets(dataset.all_fonts());
+  const auto learn = [&](const Holdout& holdout, const Checkpoint& piece) {
+    return score_by_whole_images(sources, targets, holdout.training, holdout.test,
+                                 {.seed = arguments.seed(),
+                                  .label = "Training the CNN without " + holdout.name,
+                                  .checkpoint = piece});
+  };
+  return predict_held_out(dataset, holdouts_of(dataset, arguments.has("--cross-validate")),
+                          checkpoint.depending_on(arguments.text("--seed")), learn)
+      .scores;
+}
+
 Scores score_unseen(const Arguments& arguments, const Dataset& dataset,
                     const ImpressionModel& model) {
   const ModelCard& card = model.card;
@@ -181,10 +197,9 @@ std::string summary_of(const Dataset& dataset, const Scores& scores, const Asses
                   ')');
   };
   std::string text =
-      concat(printable(corpus.name), corpus.synthetic ? " (synthetic): " : ": ",
-             counted(dataset.size(), "font"), ", ", counted(corpus.tags.size(), "tag"), ", ",
-             counted(dataset.part_count(), "part"), "\nmAP ",
-             interval(assessment.evaluation.mean_precision), ", where chance is ",
+      concat(printable(corpus.name), ": ", counted(dataset.size(), "font"), ", ",
+             counted(corpus.tags.size(), "tag"), ", ", counted(dataset.all_parts().size(), "part"),
+             "\nmAP ", interval(assessment.evaluation.mean_precision), ", where chance is ",
              points(assessment.evaluation.mean_chance), ", by ", printable(scores.method), '\n');
   if (assessment.whole_image) {
     text += concat("whole-image CNN: mAP ", interval(assessment.whole_image->mean_precision), '\n');

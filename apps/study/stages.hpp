@@ -49,6 +49,10 @@ struct Trained {
 Trained train_and_score(const Arguments& arguments, const Dataset& dataset,
                         const Checkpoint& checkpoint);
 
+/// The CNN's scores for the same fonts as train_and_score() holds out.
+Matrix<float> whole_image_scores(const Arguments& arguments, const Dataset& dataset,
+                                 const Checkpoint& checkpoint);
+
 /// A given model's scores for the fonts that it was not trained on.
 Scores score_unseen(const Arguments& arguments, const Dataset& dataset,
                     const ImpressionModel& model);

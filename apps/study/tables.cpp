@@ -33,7 +33,7 @@ std::string precision_csv(const Dataset& dataset, const Assessment& assessment) 
     table.add(
         {rank + 1, name, dataset.fonts_with(tag).size(), result.fonts, share(result.chance),
          share(result.precision.value), share(result.precision.low), share(result.precision.high),
-         share(published_precision(name)),
+         share(paper_precision(dataset.corpus(), tag)),
          assessment.whole_image ? share(assessment.whole_image->tags[tag].precision.value) : ""});
   }
   return table.csv();
@@ -60,7 +60,7 @@ std::string summary_csv(const Dataset& dataset, const Scores& scores,
   table.add({"fonts", dataset.size()});
   table.add({"test_fonts", scores.predictions.fonts.size()});
   table.add({"tags", evaluation.tags.size()});
-  table.add({"parts", dataset.part_count()});
+  table.add({"parts", dataset.all_parts().size()});
   add_estimate("map", evaluation.mean_precision);
   table.add({"chance", share(evaluation.mean_chance)});
   table.add({"calibration_error", share(evaluation.calibration_error)});
@@ -173,6 +173,10 @@ Assessment assess(const Dataset& dataset, const Scores& scores) {
   }
   result.ranking = falling_order(precisions);
   return result;
+}
+
+double paper_precision(const Corpus& corpus, std::size_t tag) {
+  return corpus.synthetic ? std::nan("") : published_precision(corpus.tags[tag]);
 }
 
 std::vector<Omission> omissions_of(const Dataset& dataset) {

@@ -25,6 +25,9 @@ void write_score_tables(const StudyFolder& folder, const Dataset& dataset, const
 void write_word_tables(const StudyFolder& folder, const Dataset& dataset, const VisualWords& words,
                        const Findings& findings);
 
+/// NaN for a tag that the paper does not list, and for synthetic fonts.
+double paper_precision(const Corpus& corpus, std::size_t tag);
+
 /// What the corpus holds that the study did not use, or used only in part.
 struct Omission {
   const char* kind;

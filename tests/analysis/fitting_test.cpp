@@ -81,11 +81,15 @@ TEST_CASE("logistic regression ends where the gradient of its objective is 0") {
   const std::vector<float> mean = column_means(centred);
   for (std::size_t i = 0; i < centred.values().size(); ++i) centred.data()[i] -= mean[i % 300];
   const float variance = dot(centred.values(), centred.values()) / 180;
-  Matrix<float> errors = examples.scores(fit);
-  for (std::size_t i = 0; i < errors.values().size(); ++i) {
-    errors.data()[i] = (examples.targets.data()[i] - errors.data()[i]) / (0.03F * variance);
-  }
-  CHECK(largest_difference(column_products(centred, errors).values(), fit.weights.values()) < 2e-3);
+  const auto largest_gradient = [&](const LogisticFit& at) {
+    Matrix<float> errors = examples.scores(at);
+    for (std::size_t i = 0; i < errors.values().size(); ++i) {
+      errors.data()[i] = (examples.targets.data()[i] - errors.data()[i]) / (0.03F * variance);
+    }
+    return largest_difference(column_products(centred, errors).values(), at.weights.values());
+  };
+  CHECK(largest_gradient(fit) < largest_gradient({{300, 2}, {0, 0}}) / 1000);
+  CHECK(largest_gradient(fit) < largest_gradient(examples.fit({.penalty = 0.06F})) / 5);
   CHECK(fit.weights(0, 0) > 0.2);
 }
 
@@ -135,13 +139,16 @@ TEST_CASE("calibration recovers the line that made the labels, and never turns a
   Matrix<std::uint8_t> holds(20000, 3);
   for (std::size_t i = 0; i < logits.rows(); ++i) {
     holds(i, 0) = random.chance(sigmoid(1.6F * logits(i, 0) - 1));
-    holds(i, 1) = random.chance(sigmoid(-logits(i, 1)));
+    holds(i, 1) = random.chance(sigmoid(1.6F * logits(i, 1) + 2));
   }
-  const std::vector<Calibration> lines = calibrate(logits, holds);
-  CHECK(std::abs(lines[0].slope - 1.6) < 0.06);
-  CHECK(std::abs(lines[0].offset + 1) < 0.06);
-  CHECK(lines[1].slope > 0);
-  CHECK((lines[2].offset < -6 && std::isfinite(lines[2].offset)));  // The tag never holds.
+  const Calibration fit = calibrate(logits, holds);
+  CHECK(std::abs(fit.slope - 1.6) < 0.06);
+  CHECK(std::abs(fit.offsets[0] + 1) < 0.06);
+  CHECK(std::abs(fit.offsets[1] - 2) < 0.1);
+  CHECK((fit.offsets[2] < -6 && std::isfinite(fit.offsets[2])));  // The tag never holds.
+
+  for (float& logit : logits.values()) logit = -logit;
+  CHECK(calibrate(logits, holds).slope > 0);
 }
 
 }  // namespace glyphsift::testing

@@ -35,8 +35,9 @@ TEST_CASE("a product agrees with the naive one in every layout and with every fi
     Random random(1);
     for (const auto& [rows, columns, depth] : shapes) {
       for (unsigned variant = 0; variant < 32; ++variant) {
-        const Matrix<float> left = random_matrix(rows, depth, random);
-        const Matrix<float> right = random_matrix(depth, columns, random);
+        // One row to spare, so that even a product of depth 0 has addresses to start from.
+        const Matrix<float> left = random_matrix(depth + 1, rows, random);
+        const Matrix<float> right = random_matrix(depth + 1, columns, random);
         const Matrix<float> bias = random_matrix(1, columns, random);
         Matrix<float> result = random_matrix(rows, columns + 3, random);  // Three stay as they are.
         const Product product{
