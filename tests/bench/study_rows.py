@@ -30,8 +30,16 @@ def table_in(path: Path) -> list[dict[str, str]]:
 class Corpus:
     files: list[Path]
     tags: list[str]
-    targets: Array  # (fonts, tags)
-    tested: Array  # (fonts): in fold 0.
+    weights: Array  # (fonts, tags)
+    folds: Array  # (fonts)
+
+    @property
+    def targets(self) -> Array:
+        return self.weights >= 50
+
+    @property
+    def tested(self) -> Array:
+        return np.equal(self.folds, 0)
 
     def mean_precision(self, scores: Array) -> float:
         """On the test fonts, over the tags that any of them has, in points."""
@@ -50,8 +58,8 @@ def read_corpus(folder: Path) -> Corpus:
     for family, tag, weight in csv.reader((folder / "tags.csv").read_text("utf-8").splitlines()):
         for name in {tag, *({tag.rpartition("/")[0]} & set(PARENT_TAGS))} & set(tags):
             weights[families.index(family), tags.index(name)] += float(weight)
-    tested = np.array([font["fold"] == "0" for font in fonts])
-    return Corpus([folder / "fonts" / font["file"] for font in fonts], tags, weights >= 50, tested)
+    folds = np.array([int(font["fold"]) for font in fonts])
+    return Corpus([folder / "fonts" / font["file"] for font in fonts], tags, weights, folds)
 
 
 def read_scores(path: Path, corpus: Corpus) -> Array:
