@@ -6,7 +6,10 @@
 BUILD ?= build
 CXXFLAGS ?= -O2
 DEPS ?= $(BUILD)/deps
-MAKEFLAGS += --no-builtin-rules -j$(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+MAKEFLAGS += --no-builtin-rules
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+endif
 
 # ---- What this compiler and machine offer ----
 

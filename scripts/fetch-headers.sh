@@ -10,27 +10,11 @@ folder=$(cd "$1" && pwd)
 shift
 work=$folder/download
 trap 'rm -rf "$work"' EXIT
+. "$(dirname "$0")/debian.sh"
 
 stb_commit=8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55
 eigen_version=3.4.0
 doctest_version=2.4.11
-
-# apt keeps its package lists in the work folder, where an ordinary user may update them.
-private_apt() {
-  apt-get -qq -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work/cache" \
-    -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)" "$@"
-}
-
-# from_debian PACKAGE PATH: copies PATH, below /usr/include in the package, to the folder.
-from_debian() {
-  command -v apt-get >/dev/null || return 1
-  if [ ! -d "$work/lists" ]; then
-    mkdir -p "$work/lists/partial" "$work/cache"
-    private_apt update 2>/dev/null
-  fi
-  (cd "$work" && private_apt download "$1" && dpkg-deb -x "$1"_*.deb "$1") || return 1
-  cp -R "$work/$1/usr/include/$2" "$folder"
-}
 
 download() {
   if command -v curl >/dev/null; then curl -fsSL -o "$2" "$1"; else wget -q -O "$2" "$1"; fi || {
@@ -64,7 +48,11 @@ while read -r name header package path; do
   if echo "#include <$header>" | "$@" -I"$folder" -E -x c++ - >/dev/null 2>&1; then continue; fi
   echo "Fetching the $name headers"
   mkdir -p "$work"
-  from_debian "$package" "$path" </dev/null || "upstream_$name"
+  if unpack_debian "$package"; then
+    cp -R "$work/$package/usr/include/$path" "$folder"
+  else
+    "upstream_$name"
+  fi
 done <<LIST
 stb stb_truetype.h libstb-dev stb/.
 eigen Eigen/Core libeigen3-dev eigen3/Eigen

@@ -1,0 +1,142 @@
+# For installing, IDEs and other projects. The Makefile builds the same sources without CMake.
+cmake_minimum_required(VERSION 3.20)
+project(glyphsift VERSION 0.1.0 LANGUAGES CXX)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+option(GLYPHSIFT_TESTS "Build the tests" ${is_top_level})
+option(GLYPHSIFT_OPENMP "Use OpenMP if it is found" ON)
+option(GLYPHSIFT_HARFBUZZ "Use HarfBuzz and libwoff2dec if they are found" ON)
+option(GLYPHSIFT_WERROR "Treat warnings as errors" OFF)
+set(GLYPHSIFT_DEPS "" CACHE PATH "A folder with the stb, Eigen and doctest headers, to build offline")
+set(GLYPHSIFT_TEST_SUITES core data sift nn cluster analysis synthesis apps
+    CACHE STRING "The folders of tests/ to build")
+if(is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# ---- Dependencies ----
+
+set(header_folders "")
+foreach(prefix /usr /usr/local /opt/homebrew)
+  foreach(name stb eigen3)
+    if(EXISTS ${prefix}/include/${name})
+      list(APPEND header_folders ${prefix}/include/${name})
+    endif()
+  endforeach()
+endforeach()
+if(NOT GLYPHSIFT_DEPS)
+  set(GLYPHSIFT_DEPS ${PROJECT_BINARY_DIR}/deps)
+  list(TRANSFORM header_folders PREPEND -I OUTPUT_VARIABLE header_flags)
+  execute_process(
+    COMMAND sh ${PROJECT_SOURCE_DIR}/scripts/fetch-headers.sh ${GLYPHSIFT_DEPS}
+            ${CMAKE_CXX_COMPILER} ${header_flags}
+    COMMAND_ERROR_IS_FATAL ANY)
+endif()
+list(PREPEND header_folders ${GLYPHSIFT_DEPS})
+
+if(GLYPHSIFT_OPENMP)
+  find_package(OpenMP COMPONENTS CXX)
+endif()
+find_package(PkgConfig QUIET)
+if(GLYPHSIFT_HARFBUZZ AND PKG_CONFIG_FOUND)
+  pkg_check_modules(HARFBUZZ IMPORTED_TARGET harfbuzz>=6)
+  pkg_check_modules(WOFF2 IMPORTED_TARGET libwoff2dec)
+endif()
+
+# ---- One library for each module ----
+
+set(isas plain baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  list(APPEND isas avx2 avx512)
+endif()
+set(isa_flags_plain -DGLYPHSIFT_PLAIN_ARRAYS)
+set(isa_flags_avx2 -mavx2 -mfma)
+set(isa_flags_avx512 ${isa_flags_avx2} -mavx512f -mavx512vl -mavx512bw -mavx512dq
+                     -mprefer-vector-width=512)
+
+function(glyphsift_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE ${header_folders})
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
+    -Wno-missing-field-initializers $<$<BOOL:${GLYPHSIFT_WERROR}>:-Werror>)
+endfunction()
+
+# glyphsift_module(NAME [MODULE...]) makes glyphsift::NAME, which stands on the other modules.
+function(glyphsift_module name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/kernels\\.cpp$")
+  add_library(glyphsift_${name} STATIC ${sources})
+  add_library(glyphsift::${name} ALIAS glyphsift_${name})
+  glyphsift_configure(glyphsift_${name})
+  list(TRANSFORM ARGN PREPEND glyphsift_ OUTPUT_VARIABLE below)
+  target_link_libraries(glyphsift_${name} PUBLIC ${below})
+  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/${name}/kernels.cpp)
+    return()
+  endif()
+  foreach(isa ${isas})
+    add_library(glyphsift_${name}_${isa} OBJECT ${name}/kernels.cpp)
+    glyphsift_configure(glyphsift_${name}_${isa})
+    target_compile_options(glyphsift_${name}_${isa} PRIVATE ${isa_flags_${isa}}
+      $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-math-errno -fno-trapping-math -ffp-contract=fast)
+    target_sources(glyphsift_${name} PRIVATE $<TARGET_OBJECTS:glyphsift_${name}_${isa}>)
+  endforeach()
+endfunction()
+
+glyphsift_module(core)
+foreach(name data sift nn cluster)
+  glyphsift_module(${name} core)
+endforeach()
+glyphsift_module(analysis data sift nn cluster)
+glyphsift_module(synthesis data nn cluster)
+
+if(OpenMP_CXX_FOUND)
+  target_link_libraries(glyphsift_core PRIVATE OpenMP::OpenMP_CXX)
+endif()
+# stb adds offsets from the file before it tests them.
+target_compile_options(glyphsift_data PRIVATE -fwrapv)
+foreach(library HARFBUZZ WOFF2)
+  if(GLYPHSIFT_HARFBUZZ AND ${library}_FOUND)
+    target_link_libraries(glyphsift_data PRIVATE PkgConfig::${library})
+    target_compile_definitions(glyphsift_data PUBLIC GLYPHSIFT_${library})
+  endif()
+endforeach()
+
+# ---- The command ----
+
+file(GLOB pages CONFIGURE_DEPENDS apps/pages/*)
+add_custom_command(OUTPUT pages.cpp DEPENDS scripts/embed.sh ${pages} VERBATIM
+  COMMAND sh ${PROJECT_SOURCE_DIR}/scripts/embed.sh pages.cpp ${pages})
+set_source_files_properties(pages.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
+# Objects, not an archive: nothing refers to a command, which registers itself.
+file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS apps/*.cpp)
+list(FILTER app_sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(glyphsift_apps OBJECT ${app_sources} pages.cpp)
+glyphsift_configure(glyphsift_apps)
+target_link_libraries(glyphsift_apps PUBLIC glyphsift::analysis glyphsift::synthesis)
+
+add_executable(glyphsift apps/main.cpp)
+glyphsift_configure(glyphsift)
+target_link_libraries(glyphsift PRIVATE glyphsift_apps)
+
+file(GLOB models CONFIGURE_DEPENDS data/models/*.safetensors)
+foreach(model ${models})
+  configure_file(${model} models/ COPYONLY)
+endforeach()
+install(TARGETS glyphsift)
+install(FILES ${models} DESTINATION share/glyphsift/models)
+
+# ---- Tests ----
+
+if(GLYPHSIFT_TESTS)
+  set(suites support ${GLYPHSIFT_TEST_SUITES})
+  list(TRANSFORM suites REPLACE ".+" "tests/\\0/*.cpp")
+  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS ${suites})
+  add_executable(glyphsift_tests ${test_sources})
+  glyphsift_configure(glyphsift_tests)
+  target_link_libraries(glyphsift_tests PRIVATE glyphsift_apps)
+  enable_testing()
+  add_test(NAME glyphsift_tests COMMAND glyphsift_tests)
+endif()

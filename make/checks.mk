@@ -1,0 +1,37 @@
+# make lint          formatting, clang-tidy, ruff and mypy, and that no kernel leaks its instruction set
+# make format        formats the C++ and the Python
+# make test-python   cross-checks against OpenCV, scikit-learn and fontTools, and the browser tests
+
+.PHONY: lint format test-python check-format check-python check-kernels
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+
+CPP_FILES = $(shell find $(MODULES) apps tests -name '*.cpp' -o -name '*.hpp')
+PYTHON_SOURCES = $(shell find scripts tests -name '*.py' ! -name '*_test.py' ! -name conftest.py)
+TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.cpp,$(CPP_FILES)))
+
+lint: check-format check-python check-kernels $(TIDY_STAMPS)
+
+check-format:
+	@$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
+
+# The peers' packages are not needed for this: mypy takes whatever is missing as untyped.
+check-python: $(PYTHON_READY)
+	$(PYTHON) -m ruff check --quiet
+	$(PYTHON) -m ruff format --quiet --check
+	@$(PYTHON) -m mypy $(PYTHON_SOURCES)
+
+# The linker keeps one copy of a weak function, which could be one that the CPU cannot run.
+check-kernels: $(filter %.avx2.o %.avx512.o,$(KERNEL_OBJECTS))
+	@! nm --print-file-name --demangle $^ | grep ' W '
+
+$(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.hpp,$(CPP_FILES)) | $(BUILD)/headers-found
+	@mkdir -p $(@D)
+	@$(CLANG_TIDY) --quiet $< -- -std=c++20 $(INCLUDES) > $@ 2>&1 || { cat $@; false; }
+
+format: $(PYTHON_READY)
+	@$(CLANG_FORMAT) -i $(CPP_FILES)
+	$(PYTHON) -m ruff format --quiet
+
+test-python: all $(PYTHON_READY)
+	GLYPHSIFT="$(abspath $(BUILD)/glyphsift)" $(PYTHON) -m pytest -q $(PYTEST_OPTIONS)
