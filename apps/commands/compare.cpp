@@ -118,8 +118,8 @@ Table letter_table(const Comparison& comparison) {
 
 /// `count` letters in a row, each from letter(index).
 std::string strip(std::size_t count, FunctionRef<Coverage(std::size_t)> letter) {
-  std::vector<Coverage> letters;
-  for (std::size_t i = 0; i < count; ++i) letters.push_back(letter(i));
+  std::vector<Coverage> letters(count);
+  for (std::size_t i = 0; i < count; ++i) letters[i] = letter(i);
   return data_url("image/png", encode_png(grid_of(letters, count)));
 }
 

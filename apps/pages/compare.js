@@ -8,8 +8,8 @@ const letters = (clusters) => clusters.map((cluster, index) => [index > 0 && " "
 const picture = (src, alt, style = "max-width:none") => el("img", { class: "ink", src, alt, style });
 
 function showScores() {
-  show("heading", "From ", letters(data.references), " to ", letters(data.targets));
-  show("summary", `${counted(networks.length, "network")} learned from ${counted(data.trainingFonts, "font")} of `,
+  show("summary", `${counted(networks.length, "network")} learned to draw `, letters(data.targets), " from ",
+    letters(data.references), ` on ${counted(data.trainingFonts, "font")} of `,
     el("i", null, data.corpus), `, with ${counted(data.copies, "distorted version")} of each, for `,
     `${counted(lastEpoch, "epoch")}. The scores and letters here are for ${counted(data.testFonts, "other font")}.`);
   show("scores", table(["Method", "What it is", ">Weights", ">IoU", "", ">Intact", ">Squared error", ">Sharpness"], [
@@ -71,7 +71,8 @@ function showLosses() {
 
 function showSheet(target) {
   show("targets", data.targets.length > 1 && data.targets.map((cluster, index) =>
-    el("button", { "aria-pressed": index === target, onclick: () => showSheet(index) }, cluster)));
+    el("button", { "aria-pressed": index === target, onclick: () => showSheet(index) },
+      `Target ${index + 1}: `, letters([cluster]))));
   show("sheet", table(["Font", "References", "Real", ...data.methods.map((method) => method.name)],
     data.fonts.map((font) => [
       el("span", { class: "muted" }, font.name),

@@ -151,8 +151,8 @@ Examples draw_examples(std::span<const FontOutlines> fonts, const Task& task, st
     const Affine map = row < fonts.size() ? Affine{} : affine_of(random_distortion(random));
 
     // A copy is a font of its own, so its own references frame it.
-    std::vector<Outline> framing;
-    for (const Outline& outline : font.framing) framing.push_back(transformed(outline, map));
+    std::vector<Outline> framing = font.framing;
+    for (Outline& outline : framing) outline = transformed(outline, map);
     const Frame frame = frame_of(framing, task.framing_height);
     for (std::size_t i = 0; i < letters; ++i) {
       const Image image = image_of(draw_in_frame(transformed(font.letters[i], map), frame));

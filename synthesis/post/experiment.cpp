@@ -113,9 +113,8 @@ void load(const TensorFile& file, Experiment& experiment) {
 
 std::vector<LetterChoice> filmed_letters(const Examples& test) {
   const std::size_t count = std::min(most_filmed_letters, test.size());
-  std::vector<LetterChoice> letters;
-  for (std::size_t i = 0; i < count; ++i)
-    letters.push_back({i * test.size() / count, i % test.targets});
+  std::vector<LetterChoice> letters(count);
+  for (std::size_t i = 0; i < count; ++i) letters[i] = {i * test.size() / count, i % test.targets};
   return letters;
 }
 

@@ -17,7 +17,7 @@ struct ExperimentOptions {
   std::size_t epochs = 30;
   std::uint64_t seed = 0;
   Checkpoint checkpoint;  ///< The examples and these options are added to its fingerprint.
-  double seconds_between_checkpoints = 60;  ///< One holds up to 700 MB.
+  double seconds_between_checkpoints = 60;  ///< One holds hundreds of megabytes.
 };
 
 /// One test font's target.

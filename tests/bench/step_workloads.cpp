@@ -64,9 +64,9 @@ void generator_step(Job& job) {
   for (std::size_t set = 1; set <= characters.rows(); ++set)
     sets.offsets.push_back(set * characters.columns());
   const MatrixView<std::uint8_t> asked = job.input<std::uint8_t>(3);
-  std::vector<synthesis::Request> requests;
+  std::vector<synthesis::Request> requests(asked.rows());
   for (std::size_t i = 0; i < asked.rows(); ++i)
-    requests.push_back({asked(i, 0), asked(i, 1), asked(i, 2)});
+    requests[i] = {asked(i, 0), asked(i, 1), asked(i, 2)};
 
   Random random(0);
   synthesis::Network network(job.number(1), job.number(2), &random);
