@@ -11,6 +11,7 @@ namespace glyphsift::synthesis {
 namespace {
 
 constexpr float drawing_step = 1.0F / 3;
+constexpr float half_gap = 1.4F;  // A narrower gap clogs at text sizes.
 
 std::size_t index_of(const GeneratorModel& model, char32_t character) {
   const std::size_t index = model.characters.find(character);
@@ -49,11 +50,25 @@ ReferenceSets frame_references(const Generator& generator, const GeneratorModel&
   return sets;
 }
 
+/// How many times wider than usual the references are set, if their advances are known.
+std::optional<float> widening_of(const Generator& generator, std::span<const Reference> references,
+                                 float scale) {
+  float given = 0;
+  float typical = 0;
+  for (const Reference& reference : references) {
+    if (reference.advance.value_or(0) <= 0) continue;
+    given += scale * reference.advance.value_or(0);
+    typical += generator.typical(reference.character).advance;
+  }
+  return typical > 0 ? std::optional(given / typical) : std::nullopt;
+}
+
 GeneratedLetter draw_letter(const GeneratorModel& model, const Request& request,
-                            std::span<const float> outputs, float scale) {
+                            std::span<const float> outputs, float scale,
+                            std::optional<float> widening) {
   const Template shape(
       unpack(model.templates[request.style * model.characters.size() + request.character]));
-  const Field field = draw_warped(shape, outputs.data(), drawing_step);
+  const Field field = draw_warped(shape, outputs.data(), drawing_step, half_gap);
   const Bounds ink = ink_of(field).box;
   const auto predicted = [&](Measure measure) {
     return model.typical(request.character, measure) +
@@ -61,12 +76,15 @@ GeneratedLetter draw_letter(const GeneratorModel& model, const Request& request,
   };
 
   // The advance is predicted outright, which suits a font of one width, and also as the drawn ink
-  // with its side bearings, which spaces evenly.
-  const float mix = 0.5F;
-  const float advance = model.typical(request.character, log_advance) == 0
-                            ? 0
-                            : std::max(1.0F, (mix * std::expm1(predicted(log_advance)) +
-                                              (1 - mix) * (ink.width() + predicted(side_room))));
+  // with its side bearings, which spaces evenly. The fewer fonts the network has seen, the more
+  // plain proportion counts beside it.
+  const float typical = std::expm1(model.typical(request.character, log_advance));
+  float advance = (std::expm1(predicted(log_advance)) + ink.width() + predicted(side_room)) / 2;
+  if (widening) {
+    const auto doubt = static_cast<float>(70 / (70 + model.training.at("fonts").number()));
+    advance += doubt * (*widening * typical - advance);
+  }
+  advance = typical > 0 ? std::max(advance, 1.0F) : 0;
   const float shift = advance / 2 + predicted(off_centre) - (ink.left + ink.right) / 2;
 
   GeneratedLetter letter{model.characters[request.character],
@@ -120,7 +138,7 @@ std::vector<GeneratedLetter> Generator::generate(std::span<const Reference> refe
   const Network& network = model_->network;
   nn::Tape tape(cpu_device(), nn::Mode::inference);
   Random unused(0);
-  const nn::Variable code = network.encode(tape, sets, unused);
+  const nn::Variable code = network.encode(tape, sets, 0, unused);
   const Matrix<float> logits = tape.download(network.rate_styles(tape, code));
   const auto style = static_cast<std::size_t>(
       std::max_element(logits.values().begin(), logits.values().end()) - logits.values().begin());
@@ -133,9 +151,10 @@ std::vector<GeneratedLetter> Generator::generate(std::span<const Reference> refe
     throw Error("the model can make nothing of these references");
   }
 
+  const std::optional<float> widening = widening_of(*this, references, scale);
   std::vector<GeneratedLetter> letters(requests.size());
   parallel_for(letters.size(), [&](std::size_t i) {
-    letters[i] = draw_letter(*model_, requests[i], outputs.row(i), scale);
+    letters[i] = draw_letter(*model_, requests[i], outputs.row(i), scale, widening);
   });
   return letters;
 }

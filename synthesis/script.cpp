@@ -14,7 +14,7 @@ constexpr std::u32string_view stem_signs = U"\u093E\u093F\u0940\u094B\u094C";
 constexpr std::u32string_view floating_signs = U"\u0941\u0942\u0943\u0947\u0948\u0902\u094D";
 
 constexpr Script all_scripts[] = {
-    {"latin", U"Rag", 48, latin_letters, U"0123456789", U".,:;!?'\"-()/&", U"HnOek"},
+    {"latin", U"Rag", 48, latin_letters, U"0123456789", U".,:;!?'\"-()&", U"HnOek"},
     {"devanagari", U"आईऐ", 44, U"अआइईउऊऋएऐओऔकखगघङचछजझञटठडढणतथदधनपफबभमयरलवशषसह", U"०१२३४५६७८९",
      U"\u093E\u093F\u0940\u0941\u0942\u0943\u0947\u0948\u094B\u094C\u0902\u094D", U"कमलसठ"},
     {"arabic", U"بدج", 34, U"ابپتٹثجچحخدڈذرڑزژسشصضطظعغفقکگلمنںوہھءیے", U"", U"", U"سکوطم"},

@@ -119,22 +119,22 @@ Examples load_examples(std::span<const Source> sources, std::u32string_view char
   return examples;
 }
 
-Variation random_variation(const ExampleFont& font, float strength, Random& random) {
+Variation random_variation(const ExampleFont& font, double lift, Random& random) {
   const auto spread = [&](double deviation) {
-    return strength * static_cast<float>(deviation * std::clamp(random.normal(), -2.0, 2.0));
+    return static_cast<float>(deviation * std::clamp(random.normal(), -2.0, 2.0));
   };
   Variation variation;
-  variation.width = std::exp(spread(0.1F));
-  variation.slant = random.chance(0.15F) ? static_cast<float>(random.uniform(-0.08, 0.28)) : 0;
-  variation.thickening = std::clamp(spread(0.15F) * font.depth, -0.3F * font.depth, 2.0F);
+  variation.width = std::exp(spread(0.1));
+  variation.slant = random.chance(0.15) ? static_cast<float>(random.uniform(-0.08, 0.28)) : 0;
+  variation.thickening = std::clamp(spread(0.15) * font.depth, -0.3F * font.depth, 2.0F);
   // Widening a letter would otherwise always thicken its stems.
   const float stems = (1 / variation.width - 1) * font.depth * 0.35F;
   variation.thickening += stems;
-  variation.contrast = stems + spread(0.06F) * font.depth;
-  variation.waist = spread(1.2F);
-  variation.descent = std::exp(spread(0.08F));
-  variation.lift = spread(0.3F);
-  variation.spacing = spread(0.5F);
+  variation.contrast = stems + spread(0.06) * font.depth;
+  variation.waist = spread(1.2);
+  variation.descent = std::exp(spread(0.08));
+  variation.lift = spread(lift);
+  variation.spacing = spread(0.5);
   return variation;
 }
 

@@ -52,8 +52,8 @@ struct Variation {
   float spacing = 0;
 };
 
-/// `strength` scales every change; at 1 they are about as large as those between text faces.
-Variation random_variation(const ExampleFont& font, float strength, Random& random);
+/// The changes are about as large as those between text faces. `lift` is a deviation.
+Variation random_variation(const ExampleFont& font, double lift, Random& random);
 
 Letterform vary(const ExampleLetter& letter, const Variation& variation);
 

@@ -110,11 +110,13 @@ Ink ink_of(const Field& field) {
   return {{low.x, low.y, high.x, high.y}, area * field.step * field.step};
 }
 
-Topology topology_of(const Field& field) {
+Coverage coverage_of(const Field& field) {
   Coverage coverage = field.values;
-  for (float& value : coverage.values()) value = 0.5F - value;
-  return topology_of(coverage);
+  for (float& value : coverage.values()) value = std::clamp(0.5F - value, 0.0F, 1.0F);
+  return coverage;
 }
+
+Topology topology_of(const Field& field) { return topology_of(coverage_of(field)); }
 
 Field redistance(const Field& levels, float margin) {
   Field field = field_around(ink_of(levels).box, margin, 1);
@@ -134,6 +136,16 @@ Field redistance(const Field& levels, float margin) {
     }
   }
   return field;
+}
+
+Field doubled(const Field& field) {
+  Field fine{
+      {2 * field.values.rows() - 1, 2 * field.values.columns() - 1}, field.origin, field.step / 2};
+  for (int y = 0; y < fine.values.height(); ++y) {
+    for (int x = 0; x < fine.values.width(); ++x)
+      fine.values(y, x) = field.smoothly(fine.place(y, x)) / fine.step;
+  }
+  return fine;
 }
 
 Field field_of(const Outline& outline, float margin) {

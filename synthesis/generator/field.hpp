@@ -50,10 +50,14 @@ struct Ink {
 /// A field without ink is measured around its lowest value.
 Ink ink_of(const Field& field);
 
+Coverage coverage_of(const Field& field);
 Topology topology_of(const Field& field);
 
 /// True distances from the level 0 of any field, one texel apart, over its ink and a margin.
 Field redistance(const Field& levels, float margin);
+
+/// The same at half the step. Redistancing that cuts less off the corners.
+Field doubled(const Field& field);
 
 /// The field of an outline that is given in texels and has ink.
 Field field_of(const Outline& outline, float margin);

@@ -44,6 +44,7 @@ GeneratorModel load_model(const Path& path) {
     references = decode_utf8(file.settings().at("references").string());
     styles = file.settings().at("styles").count();
     training = file.settings().at("training");
+    if (training.at("fonts").count() == 0) throw Error("it was trained on no fonts");
   } catch (const Error& error) {
     file.refuse(error.what());
   }

@@ -19,7 +19,7 @@ struct GeneratorModel {
   Matrix<float> typical;      ///< (characters x measure_count)
   TemplateSet templates;
   Network network;
-  Json training;  ///< The settings that it was trained with, for the record.
+  Json training;  ///< The settings that it was trained with, and under "fonts" their number.
 
   std::size_t style_count() const { return templates.size() / characters.size(); }
 };

@@ -74,7 +74,8 @@ Network::Network(std::size_t characters, std::size_t styles, Random* random)
       style_scales_(parameters_.add("style.scales", {styles, decoder_width})),
       template_shifts_(parameters_.add("template.shifts", {styles * characters, decoder_width})) {}
 
-Variable Network::encode(nn::Tape& tape, const ReferenceSets& sets, Random& random) const {
+Variable Network::encode(nn::Tape& tape, const ReferenceSets& sets, double pooled_dropout,
+                         Random& random) const {
   const std::size_t count = sets.characters.size();
   Variable x = tape.input(sets.pictures, {count, 1, picture_side, picture_side});
   x = dropout(tape, parts_(tape, joints_(tape, strokes_(tape, x))), 0.2F, random);
@@ -89,7 +90,8 @@ Variable Network::encode(nn::Tape& tape, const ReferenceSets& sets, Random& rand
   for (std::size_t set = 1; set < sets.offsets.size(); ++set) {
     counts.push_back(sets.offsets[set] - sets.offsets[set - 1] - 1);
   }
-  x = dropout(tape, pool_sets(tape, x, sets.offsets, nn::Pooling::mean), 0.0F, random);
+  x = pool_sets(tape, x, sets.offsets, nn::Pooling::mean);
+  if (pooled_dropout > 0) x = dropout(tape, x, pooled_dropout, random);
   return activate(tape, add(tape, code_(tape, x), gather_rows(tape, count_shifts_, counts)),
                   Activation::silu);
 }

@@ -54,7 +54,8 @@ class Network {
   const nn::Parameters& parameters() const { return parameters_; }
 
   /// One code for each set. `random` serves dropout, in training.
-  nn::Variable encode(nn::Tape& tape, const ReferenceSets& sets, Random& random) const;
+  nn::Variable encode(nn::Tape& tape, const ReferenceSets& sets, double pooled_dropout,
+                      Random& random) const;
 
   /// (sets x styles) logits.
   nn::Variable rate_styles(nn::Tape& tape, const nn::Variable& codes) const;

@@ -14,9 +14,8 @@
 namespace glyphsift::synthesis {
 namespace {
 
-constexpr std::size_t least_members = 5;
-constexpr std::size_t most_candidates = 32;
 constexpr float stored_margin = 2;
+constexpr float half_gap = 1;
 
 // ---- Fitting warps without a network ----
 
@@ -38,7 +37,7 @@ Fit fit_warps(std::span<const Pairing> pairings, std::span<const SampledBasis> s
   nn::Parameters parameters;
   const nn::Variable warps =
       parameters.add("warps", {pairings.size(), warp_coefficients}, fit.coefficients.values());
-  nn::Adam adam(parameters, {.beta1 = 0.6, .beta2 = 0.9, .epsilon = 0.01F});
+  nn::Adam adam(parameters, {.beta1 = 0.6, .beta2 = 0.9, .epsilon = 0.01});
   for (std::size_t step = 0; step < steps.size(); ++step) {
     float* gradients = warps.gradient->receive().data;
     for (std::size_t i = 0; i < pairings.size(); ++i) {
@@ -47,7 +46,7 @@ Fit fit_warps(std::span<const Pairing> pairings, std::span<const SampledBasis> s
                     steps[step], gradients + i * warp_coefficients);
       if (step + 3 >= steps.size()) fit.losses[i] += loss / 3;
     }
-    adam.step(0.25F * (1 - static_cast<double>(step) / static_cast<double>(steps.size())));
+    adam.step(0.25 * (1 - static_cast<double>(step) / static_cast<double>(steps.size())));
   }
   std::copy_n(warps.value, warps.shape.size(), fit.coefficients.data());
   return fit;
@@ -70,25 +69,6 @@ std::vector<std::size_t> ranked(std::span<const float> values) {
   return order;
 }
 
-/// The fonts that fit this style best of all, the closest first, and then the rest by how nearly.
-struct Following {
-  std::vector<std::size_t> fonts;
-  std::size_t own = 0;
-};
-
-Following following_of(const Matrix<float>& misfits, std::size_t style) {
-  Following following;
-  std::vector<float> keys;
-  for (std::size_t font = 0; font < misfits.rows(); ++font) {
-    const std::span<const float> row = misfits.row(font);
-    const float regret = row[style] - *std::min_element(row.begin(), row.end());
-    keys.push_back(regret > 0 ? regret : -1 / (1 + row[style]));
-    following.own += regret > 0 ? 0 : 1;
-  }
-  following.fonts = ranked(keys);
-  return following;
-}
-
 /// The pieces and holes of a character in a sample of all fonts.
 std::vector<Topology> survey_topologies(const Examples& examples, std::size_t character) {
   std::vector<Topology> found;
@@ -100,68 +80,62 @@ std::vector<Topology> survey_topologies(const Examples& examples, std::size_t ch
   return found;
 }
 
-/// The style's letters that have its usual pieces and holes. Other fonts fill in if they are few.
-std::vector<Letterform> candidates_for(const Examples& examples, const Following& following,
-                                       std::size_t character, std::span<const Topology> survey) {
+/// The letters of the nearest fonts that have the pieces and holes usual among them, nearest first.
+std::vector<Letterform> members_of(const Examples& examples, std::span<const std::size_t> nearest,
+                                   std::size_t count, std::size_t character,
+                                   std::span<const Topology> survey) {
   std::vector<Letterform> letters;
   std::vector<Topology> topologies;
-  for (std::size_t rank = 0; rank < following.fonts.size(); ++rank) {
-    if (letters.size() >= (rank < following.own ? most_candidates : least_members)) break;
-    const ExampleLetter& letter = examples.fonts[following.fonts[rank]].letters[character];
-    if (!letter.exists()) continue;
+  for (const std::size_t font : nearest) {
+    const ExampleLetter& letter = examples.fonts[font].letters[character];
+    if (!letter.exists() || letters.size() == 2 * count) continue;
     letters.push_back(letter.form());
     topologies.push_back(topology_of(letters.back().field));
   }
+  // A form that is rare in the world, such as a stencil's, needs all the more support here.
+  const auto voters = topologies.begin() + std::min<std::ptrdiff_t>(count, std::ssize(topologies));
   const auto support = [&](const Topology& topology) {
-    return std::count(topologies.begin(), topologies.end(), topology) *
+    return std::count(topologies.begin(), voters, topology) *
            (1 + std::count(survey.begin(), survey.end(), topology));
   };
-  const Topology usual = *std::max_element(topologies.begin(), topologies.end(),
+  const Topology usual = *std::max_element(topologies.begin(), voters,
                                            [&](auto a, auto b) { return support(a) < support(b); });
-  std::vector<Letterform> alike;
+  std::vector<Letterform> members;
   for (std::size_t i = 0; i < letters.size(); ++i) {
-    if (topologies[i] == usual) alike.push_back(letters[i]);
+    const bool wanted = i < count || members.size() < 3;
+    if (wanted && topologies[i] == usual) members.push_back(letters[i]);
   }
-  for (std::size_t rank = letters.size(); rank < following.fonts.size() && alike.size() < 3;
-       ++rank) {
-    const ExampleLetter& letter = examples.fonts[following.fonts[rank]].letters[character];
-    if (letter.exists() && topology_of(unpack(letter.field)) == usual)
-      alike.push_back(letter.form());
-  }
-  return alike.size() < 2 ? letters : alike;
+  if (members.size() < 2) members.push_back(letters[topologies[0] == usual ? 1 : 0]);
+  return members;
 }
 
-/// The most central letter first, and then those that are most like it.
-std::vector<Letterform> central_letters(std::vector<Letterform> letters, std::size_t count) {
-  std::vector<Description> descriptions;
-  descriptions.reserve(letters.size());
-  for (const Letterform& letter : letters) descriptions.push_back(describe(letter));
-  Matrix<float> distances(letters.size(), letters.size());
-  std::vector<float> totals(letters.size());
-  for (std::size_t a = 0; a < letters.size(); ++a) {
-    for (std::size_t b = 0; b < a; ++b) {
-      const auto &first = descriptions[a].picture, &second = descriptions[b].picture;
-      float apart = 0, together = 1;
-      for (std::size_t i = 0; i < first.size(); ++i) {
-        apart += std::abs(first[i] - second[i]);
-        together += first[i] + second[i];
-      }
-      const float width =
-          descriptions[a].measures[log_ink_width] - descriptions[b].measures[log_ink_width];
-      distances(a, b) = distances(b, a) = apart / together + 0.2F * std::abs(width);
-      totals[a] += distances(a, b);
-      totals[b] += distances(a, b);
-    }
+/// The mean of the middle half of the values at each texel.
+Matrix<float> middle_mean(std::span<const Matrix<float>> fields) {
+  Matrix<float> mean = fields.front();
+  std::vector<float> values(fields.size());
+  const auto trimmed = static_cast<std::ptrdiff_t>(values.size() / 4);
+  for (std::size_t texel = 0; texel < mean.values().size(); ++texel) {
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = fields[i].data()[texel];
+    std::sort(values.begin(), values.end());
+    mean.data()[texel] = std::accumulate(values.begin() + trimmed, values.end() - trimmed, 0.0F) /
+                         static_cast<float>(std::ssize(values) - 2 * trimmed);
   }
-  std::vector<Letterform> chosen;
-  for (const std::size_t index : ranked(distances.row(ranked(totals).front()))) {
-    if (chosen.size() < count) chosen.push_back(std::move(letters[index]));
-  }
-  return chosen;
+  return mean;
 }
 
-Field congeal(const std::vector<Letterform>& members, std::span<const SampledBasis> steps) {
-  Template shape(members.front().field);
+/// Whether an average is still the letter that its members were aligned to, and not torn.
+bool resembles(const Field& average, const Field& start) {
+  return topology_of(average) == topology_of(start) &&
+         overlap(coverage_of(average), coverage_of(start)) > 0.8;
+}
+
+struct Average {
+  PackedField field;
+  bool sound = false;
+};
+
+Average average_of(const std::vector<Letterform>& members, std::span<const SampledBasis> steps) {
+  const Template shape(members.front().field);
   std::vector<Pairing> pairings;
   pairings.reserve(members.size());
   for (const Letterform& member : members) pairings.push_back({&shape, &member});
@@ -171,50 +145,59 @@ Field congeal(const std::vector<Letterform>& members, std::span<const SampledBas
   std::vector<std::size_t> kept = ranked(fit.losses);
   kept.resize(kept.size() - kept.size() / 3);
   std::vector<Matrix<float>> aligned;
-  std::vector<float> mean_warp(warp_coefficients);
+  aligned.reserve(kept.size());
   for (const std::size_t member : kept) {
     aligned.push_back(unwarp(shape, fit.coefficients.row(member).data(), members[member]));
+  }
+  Field average{middle_mean(aligned), shape.distances.origin};
+  while (!resembles(average, shape.distances) && aligned.size() > 2) {
+    aligned.pop_back();
+    average.values = middle_mean(aligned);
+  }
+  const bool sound = resembles(average, shape.distances);
+  keep_whole(average, shape.distances.values, half_gap);
+
+  std::vector<float> mean_warp(warp_coefficients);
+  for (std::size_t rank = 0; rank < aligned.size(); ++rank) {
     for (std::size_t i = 0; i < warp_coefficients; ++i) {
-      mean_warp[i] += fit.coefficients(member, i) / static_cast<float>(kept.size());
+      mean_warp[i] += fit.coefficients(kept[rank], i) / static_cast<float>(aligned.size());
     }
   }
-
-  Field average = shape.distances;
-  std::vector<float> values(aligned.size());
-  const auto trimmed = static_cast<std::ptrdiff_t>(values.size() / 4);
-  for (std::size_t texel = 0; texel < average.values.values().size(); ++texel) {
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = aligned[i].data()[texel];
-    std::sort(values.begin(), values.end());
-    average.values.data()[texel] =
-        std::accumulate(values.begin() + trimmed, values.end() - trimmed, 0.0F) /
-        static_cast<float>(std::ssize(values) - 2 * trimmed);
-  }
-  keep_whole(average, shape.distances.values);
-  return redistance(draw_warped(Template(average), mean_warp.data(), 0.5F), stored_margin);
+  return {pack(redistance(draw_warped(Template(average), mean_warp.data(), 0.5F, half_gap),
+                          stored_margin)),
+          sound};
 }
 
 // ---- Styles ----
 
 TemplateSet make_templates(const Examples& examples, const Matrix<float>& misfits,
-                           std::span<const std::size_t> characters, const Random& random,
-                           Progress& progress) {
-  const std::vector<SampledBasis> steps = sample_steps(40, random);
-  TemplateSet templates(misfits.columns() * characters.size());
-  parallel_for(characters.size(), [&](std::size_t index) {
-    const std::vector<Topology> survey = survey_topologies(examples, characters[index]);
-    for (std::size_t style = 0; style < misfits.columns(); ++style) {
-      const std::vector<Letterform> members = central_letters(
-          candidates_for(examples, following_of(misfits, style), characters[index], survey), 12);
-      templates[style * characters.size() + index] = pack(congeal(members, steps));
+                           const Random& random, Progress& progress) {
+  const std::vector<SampledBasis> steps = sample_steps(32, random);
+  const Matrix<float> by_style = transposed(misfits);
+  const std::size_t characters = examples.fonts.front().letters.size();
+  const std::size_t count = std::clamp<std::size_t>(misfits.rows() / misfits.columns(), 4, 10);
+  TemplateSet templates(by_style.rows() * characters);
+  parallel_for(characters, [&](std::size_t character) {
+    const std::vector<Topology> survey = survey_topologies(examples, character);
+    for (std::size_t style = 0; style < by_style.rows(); ++style) {
+      const std::vector<std::size_t> nearest = ranked(by_style.row(style));
+      Average average = average_of(members_of(examples, nearest, count, character, survey), steps);
+      // Where a style's fonts agree on no shape, it borrows from the nearest of the commoner
+      // styles.
+      if (!average.sound && style > 0) {
+        const std::size_t lender = ranked(misfits.row(nearest.front()).first(style)).front();
+        average.field = templates[lender * characters + character];
+      }
+      templates[style * characters + character] = std::move(average.field);
     }
     progress.advance();
   });
   return templates;
 }
 
-/// Squared distances from k-means centres, over coarse pictures and measures of the probes.
-Matrix<float> first_misfits(const Examples& examples, std::span<const std::size_t> probes,
-                            std::size_t style_count, std::uint64_t seed) {
+/// The fonts nearest to the centres of k-means, on coarse pictures and measures of the probes.
+std::vector<std::size_t> varied_fonts(const Examples& examples, std::span<const std::size_t> probes,
+                                      std::size_t count, std::uint64_t seed) {
   constexpr std::size_t side = picture_side / 2;
   constexpr std::size_t size = side * side + log_advance;
   Matrix<float> points(examples.fonts.size(), probes.size() * size);
@@ -234,65 +217,81 @@ Matrix<float> first_misfits(const Examples& examples, std::span<const std::size_
     }
   });
   const Matrix<float> centres =
-      cluster::kmeans(points.view(), {.clusters = style_count, .restarts = 4, .seed = seed})
-          .centres;
-  Matrix<float> misfits(points.rows(), style_count);
-  for (std::size_t font = 0; font < points.rows(); ++font) {
-    for (std::size_t style = 0; style < style_count; ++style) {
-      for (std::size_t i = 0; i < points.columns(); ++i) {
-        const float difference = points(font, i) - centres(style, i);
-        misfits(font, style) += difference * difference;
-      }
+      cluster::kmeans(points.view(), {.clusters = count, .restarts = 2, .seed = seed}).centres;
+  const std::vector<cluster::Label> nearest =
+      cluster::nearest_centres(centres.view(), points.view());
+  return {nearest.begin(), nearest.end()};
+}
+
+/// (fonts x candidates): the mean loss that is left once the candidate's probes are warped onto the
+/// font's. A probe that either lacks counts as a total loss.
+Matrix<float> measure_misfits(const Examples& examples, std::span<const std::size_t> probes,
+                              std::span<const std::size_t> candidates, const Random& random,
+                              Progress& progress) {
+  const std::vector<SampledBasis> steps = sample_steps(12, random);
+  Matrix<float> misfits(examples.fonts.size(), candidates.size());
+  for (const std::size_t probe : probes) {
+    std::vector<std::optional<Template>> shapes(candidates.size());
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+      const ExampleLetter& letter = examples.fonts[candidates[i]].letters[probe];
+      if (letter.exists()) shapes[i].emplace(unpack(letter.field));
     }
+    parallel_for(misfits.rows(), [&](std::size_t font) {
+      const ExampleLetter& letter = examples.fonts[font].letters[probe];
+      const std::optional<Letterform> real =
+          letter.exists() ? std::optional(letter.form()) : std::nullopt;
+      for (std::size_t i = 0; i < candidates.size(); ++i) {
+        const float loss =
+            real && shapes[i] ? fit_warps(std::array{Pairing{&*shapes[i], &*real}}, steps).losses[0]
+                              : 1;
+        misfits(font, i) += loss / static_cast<float>(probes.size());
+      }
+    });
+    progress.advance(misfits.rows() / 8);
   }
   return misfits;
 }
 
-Matrix<float> measure_misfits(const Examples& examples, std::span<const std::size_t> probes,
-                              const TemplateSet& templates, const Random& random,
-                              Progress& progress) {
-  const std::vector<SampledBasis> steps = sample_steps(14, random);
-  std::vector<Template> shapes;
-  for (const PackedField& packed : templates) shapes.emplace_back(unpack(packed));
-  Matrix<float> misfits(examples.fonts.size(), templates.size() / probes.size());
-  parallel_for(misfits.rows(), [&](std::size_t font) {
-    for (std::size_t probe = 0; probe < probes.size(); ++probe) {
-      const ExampleLetter& letter = examples.fonts[font].letters[probes[probe]];
-      if (!letter.exists()) continue;
-      const Letterform real = letter.form();
-      for (std::size_t style = 0; style < misfits.columns(); ++style) {
-        const Pairing pairing{&shapes[style * probes.size() + probe], &real};
-        misfits(font, style) +=
-            fit_warps({&pairing, 1}, steps).losses[0] / static_cast<float>(probes.size());
+/// Keeps `count` columns, each in turn the one that most lowers the fonts' least misfits. The
+/// logarithm stops the few fonts that nothing fits from taking all the styles.
+Matrix<float> best_cover(const Matrix<float>& misfits, std::size_t count) {
+  const Matrix<float> by_candidate = transposed(misfits);
+  std::vector<float> least(misfits.rows(), 10);
+  std::vector<std::size_t> chosen;
+  while (chosen.size() < count) {
+    std::vector<float> costs(by_candidate.rows());
+    for (std::size_t i = 0; i < costs.size(); ++i) {
+      for (std::size_t font = 0; font < least.size(); ++font) {
+        costs[i] += std::log(0.1F + std::min(least[font], by_candidate(i, font)));
       }
     }
-    progress.advance();
-  });
-  return misfits;
+    chosen.push_back(ranked(costs).front());
+    for (std::size_t font = 0; font < least.size(); ++font) {
+      least[font] = std::min(least[font], misfits(font, chosen.back()));
+    }
+  }
+  return transposed(select_rows(by_candidate, chosen));
 }
 
 }  // namespace
 
 Styles learn_styles(const Examples& examples, std::span<const std::size_t> probes,
                     std::size_t style_count, std::uint64_t seed, const Checkpoint& checkpoint) {
-  std::vector<std::size_t> characters(examples.fonts.front().letters.size());
-  std::iota(characters.begin(), characters.end(), 0);
+  const std::size_t fonts = examples.fonts.size();
+  const std::size_t characters = examples.fonts.front().letters.size();
   if (const std::optional<TensorFile> saved = checkpoint.load()) {
-    return {load_templates(*saved, style_count * characters.size()),
-            saved->matrix<float>("misfits", examples.fonts.size(), style_count)};
+    return {load_templates(*saved, style_count * characters),
+            saved->matrix<float>("misfits", fonts, style_count)};
   }
 
-  const std::size_t rounds = 3;
   const Random random(seed);
-  Progress progress("Learning templates",
-                    rounds * (probes.size() + examples.fonts.size()) + characters.size());
-  Styles styles{{}, first_misfits(examples, probes, style_count, seed)};
-  for (std::size_t round = 0; round < rounds; ++round) {
-    const TemplateSet templates =
-        make_templates(examples, styles.misfits, probes, random, progress);
-    styles.misfits = measure_misfits(examples, probes, templates, random, progress);
-  }
-  styles.templates = make_templates(examples, styles.misfits, characters, random, progress);
+  Progress progress("Learning templates", probes.size() * (fonts / 8) + characters);
+  const std::vector<std::size_t> candidates =
+      varied_fonts(examples, probes, std::min(fonts, 32 + 2 * style_count), seed);
+  Styles styles;
+  styles.misfits =
+      best_cover(measure_misfits(examples, probes, candidates, random, progress), style_count);
+  styles.templates = make_templates(examples, styles.misfits, random, progress);
   checkpoint.save([&](TensorWriter& file) {
     save_templates(file, styles.templates);
     file.add("misfits", styles.misfits);

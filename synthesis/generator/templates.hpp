@@ -1,13 +1,13 @@
 // Learning the templates: for each of a few styles, one average shape of every character.
 //
-// The plain mean of a style's letters is a hybrid, since their strokes do not line up. So the most
-// central letter is warped onto each of its neighbours, the neighbours are carried back along those
-// warps, and the middle half of their distances is averaged at every texel (congealing;
-// Learned-Miller, 2006). The result takes the mean of the warps, and so is no one font's letter.
+// Styles come first. A few probe letters of some dozens of varied fonts are warped onto those of
+// every font, and the few candidates that together leave the least misfit become the exemplars.
+// What a warp cannot explain, such as serifs, is therefore what tells styles apart.
 //
-// Styles are found as in k-means. Fonts start in clusters of their pictures; then templates of a
-// few probe letters are made for each style, and every font moves to the style that fits it best
-// after warping. What a warp cannot explain, such as serifs, is what comes to tell styles apart.
+// The plain mean of a style's letters is a hybrid, since their strokes do not line up. So the
+// exemplar's letter is warped onto those of its nearest fonts, these are carried back along the
+// warps, and the middle half of their distances is averaged at every texel. The result takes the
+// mean of the warps, and so is no one font's letter.
 #pragma once
 
 #include <span>

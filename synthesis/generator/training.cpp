@@ -15,6 +15,8 @@ constexpr std::size_t fonts_per_step = 16;
 constexpr std::size_t letters_per_font = 10;
 constexpr std::size_t steps_per_epoch = 100;
 constexpr std::size_t probe_count = 6;
+constexpr float gate_weight = 0.03F;
+constexpr float spacing_weights[spacing_outputs] = {0.06F, 0.03F, 0.02F};
 
 /// The favourites, and then the other large characters, those with the longest outlines first.
 std::u32string rank_references(const GeneratorOptions& options, const Matrix<float>& typical) {
@@ -57,11 +59,15 @@ struct Lesson {
 
 class Teacher {
  public:
-  Teacher(const Examples& examples, const GeneratorModel& model, const Matrix<float>& misfits)
-      : examples_(&examples), model_(&model), chances_(misfits) {
+  Teacher(const Examples& examples, const GeneratorModel& model, const Matrix<float>& misfits,
+          const GeneratorOptions& options)
+      : examples_(&examples), model_(&model), options_(&options), chances_(misfits) {
     for (const PackedField& packed : model.templates) shapes_.emplace_back(unpack(packed));
     for (float& misfit : chances_.values()) misfit = -misfit;
-    for (std::size_t font = 0; font < chances_.rows(); ++font) soften(chances_.row(font), 0.025F);
+    // The fewer the fonts, the more styles each of them must teach.
+    const float temperature = 0.22F / std::cbrt(static_cast<float>(chances_.rows()));
+    for (std::size_t font = 0; font < chances_.rows(); ++font)
+      soften(chances_.row(font), temperature);
   }
 
   nn::Variable loss(nn::Tape& tape, std::size_t font_count, Random& random) const {
@@ -77,14 +83,14 @@ class Teacher {
     }
 
     const Network& network = model_->network;
-    const nn::Variable codes = network.encode(tape, sets, random);
+    const nn::Variable codes = network.encode(tape, sets, options_->dropout, random);
     const nn::Variable letters = sum_row_losses(
         tape, network.decode(tape, codes, requests), 1.0F / static_cast<float>(requests.size()),
         [&](std::size_t row, const float* outputs, float* slopes) {
           return letter_loss(lessons[requests[row].set], requests[row], outputs, slopes);
         });
     const nn::Variable gate = sum_row_losses(
-        tape, network.rate_styles(tape, codes), 0.03F / static_cast<float>(font_count),
+        tape, network.rate_styles(tape, codes), gate_weight / static_cast<float>(font_count),
         [&](std::size_t set, const float* logits, float* slopes) {
           return gate_loss(chances_.row(lessons[set].font), logits, slopes);
         });
@@ -92,21 +98,22 @@ class Teacher {
   }
 
  private:
-  /// Mostly the favourites, or the first of them; otherwise any one to eight.
+  /// Often the three most telling letters, and otherwise mostly any one to eight.
   std::vector<std::size_t> draw_references(const ExampleFont& font, Random& random) const {
     std::vector<std::size_t> usable;
     for (const char32_t character : model_->references) {
       const std::size_t index = model_->characters.find(character);
       if (font.letters[index].exists()) usable.push_back(index);
     }
-    const bool standard = random.chance(0.45F);
+    const bool standard = random.chance(options_->favourite_chance);
     if (!standard && random.chance(0.8)) random.shuffle(usable);
     usable.resize(std::min(usable.size(), standard ? 3 : 1 + random.below(most_references)));
     return usable;
   }
 
+  /// Now and then any style, so that a wrong choice of the gate still gives good letters.
   std::size_t draw_style(std::size_t font, Random& random) const {
-    if (random.chance(0.05F)) return random.below(chances_.columns());
+    if (random.chance(0.05)) return random.below(chances_.columns());
     double left = random.uniform();
     std::size_t style = 0;
     while (style + 1 < chances_.columns() && (left -= chances_(font, style)) > 0) ++style;
@@ -121,7 +128,7 @@ class Teacher {
       shown = draw_references(examples_->fonts[lesson.font], random);
     }
     const ExampleFont& font = examples_->fonts[lesson.font];
-    lesson.variation = random_variation(font, 1, random);
+    lesson.variation = random_variation(font, options_->lift, random);
     lesson.basis = sample_basis(random);
     const bool has_advances = random.chance(0.88);
     std::vector<ReferenceSets::Member> members;
@@ -146,7 +153,6 @@ class Teacher {
     const Template& shape = shapes_[request.style * model_->characters.size() + request.character];
     float total = warp_loss(shape, outputs, real, lesson.basis, slopes);
 
-    const float spacing_weights[spacing_outputs] = {0.06F, 0.03F, 0.02F};
     Measures measures{};
     measure_spacing(real, measures);
     for (std::size_t i = 0; i < spacing_outputs; ++i) {
@@ -173,6 +179,7 @@ class Teacher {
 
   const Examples* examples_;
   const GeneratorModel* model_;
+  const GeneratorOptions* options_;
   Matrix<float> chances_;  // (fonts x styles)
   std::vector<Template> shapes_;
 };
@@ -180,10 +187,17 @@ class Teacher {
 }  // namespace
 
 GeneratorOptions options_for(const Script& script) {
-  return {.script = std::string(script.name),
-          .characters = script.characters(),
-          .favourites = std::u32string(script.references).append(script.telling),
-          .signs = std::u32string(script.signs)};
+  GeneratorOptions options{.script = std::string(script.name),
+                           .characters = script.characters(),
+                           .favourites = std::u32string(script.references).append(script.telling),
+                           .signs = std::u32string(script.signs)};
+  // Arabic faces differ the most for their number, and do not even agree on where the baseline is.
+  if (script.name == "arabic") {
+    options.favourite_chance = 0.7;
+    options.dropout = 0.3;
+    options.lift = 1.2;
+  }
+  return options;
 }
 
 GeneratorModel train_generator(const Examples& examples, const GeneratorOptions& options) {
@@ -194,7 +208,8 @@ GeneratorModel train_generator(const Examples& examples, const GeneratorOptions&
   const std::size_t style_count = std::min({wanted_styles, font_count, most_styles});
   const Checkpoint checkpoint = options.checkpoint.depending_on(
       concat(encode_utf8(options.characters + U' ' + options.favourites + U' ' + options.signs),
-             ' ', style_count, ' ', options.seed));
+             ' ', style_count, ' ', options.seed, ' ', options.favourite_chance, ' ',
+             options.dropout, ' ', options.lift));
 
   const Matrix<float> typical = typical_measures(examples);
   const std::u32string references = rank_references(options, typical);
@@ -218,15 +233,15 @@ GeneratorModel train_generator(const Examples& examples, const GeneratorOptions&
                                      {"font_reader", name_of(best_font_reader())}})};
 
   // Fonts are drawn at random, so an epoch is only the stretch between two chances of a checkpoint.
-  const Teacher teacher(examples, model, styles.misfits);
+  const Teacher teacher(examples, model, styles.misfits, options);
   nn::train(model.network.parameters(), steps_per_epoch * fonts_per_step,
             [&](nn::Tape& tape, std::span<const std::size_t> batch, Random& draws) {
               return teacher.loss(tape, batch.size(), draws);
             },
             {.epochs = epochs,
              .batch_size = fonts_per_step,
-             .peak_rate = 0.003F,
-             .adam = {.beta2 = 0.99, .weight_decay = 0.05F},
+             .peak_rate = 0.003,
+             .adam = {.beta2 = 0.99, .weight_decay = 0.05},
              .seed = options.seed,
              .label = "Training the generator",
              .checkpoint = checkpoint.piece("network")});

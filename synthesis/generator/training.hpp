@@ -23,7 +23,10 @@ struct GeneratorOptions {
   std::u32string signs;  ///< Never references, like all characters that are small or marks.
 
   std::size_t styles = 0;  ///< At 0, about half the square root of the number of fonts.
-  std::size_t steps = 20'000;
+  std::size_t steps = 3000;
+  double favourite_chance = 0.5;  ///< The share of fonts that are shown by three favourites.
+  double dropout = 0;             ///< Of the pooled references.
+  double lift = 0.3;              ///< How far fonts are moved off their baseline, in texels.
   std::uint64_t seed = 0;
   Checkpoint checkpoint;  ///< Its fingerprint must cover the fonts; the options are added.
 };

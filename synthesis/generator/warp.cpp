@@ -15,6 +15,9 @@ namespace {
 enum PoseCoefficient { log_width, log_height, slant, shift_x, shift_y, pose_count };
 constexpr float pose_gains[pose_count] = {0.25F, 0.12F, 0.12F, 2, 4};
 
+constexpr float area_weight = 0.12F;
+constexpr float distance_weight = 0.08F;
+
 /// One of the other coefficients.
 struct Term {
   int field, in_v, in_u;
@@ -124,6 +127,16 @@ float thickening_at(const Template& shape, Point place, const WarpTable::Values&
          fields[stress] * shape.sines(place);
 }
 
+/// Whether a place lies on the middle line of a stroke. At a corner no direction prevails.
+bool is_on_spine(const Template& shape, Point place) {
+  const Point doubled_normal = {shape.cosines(place), shape.sines(place)};
+  if (length(doubled_normal) < 0.6F) return false;
+  const float angle = std::atan2(doubled_normal.y, doubled_normal.x) / 2;
+  const Point across = 0.5F * Point{std::cos(angle), std::sin(angle)};
+  return shape.distances.smoothly(place) < std::min(shape.distances.smoothly(place + across),
+                                                    shape.distances.smoothly(place - across));
+}
+
 float middle_of(const Bounds& box) { return (box.left + box.right) / 2; }
 
 /// Binomial smoothing that leaves the border as it is.
@@ -142,7 +155,7 @@ void smooth(Matrix<float>& values) {
 }  // namespace
 
 Template::Template(const Field& levels)
-    : distances(redistance(levels, field_reach)), ink(ink_of(distances)) {
+    : distances(redistance(doubled(levels), field_reach)), ink(ink_of(distances)) {
   centre = {middle_of(ink.box), (ink.box.bottom + ink.box.top) / 2};
   radii = {0.56F * ink.box.width() + 5, 0.53F * ink.box.height() + 5};
 
@@ -206,7 +219,7 @@ float warp_loss(const Template& shape, const float* coefficients, const Letterfo
   WarpTerms slopes;
   float loss = kernels<GeneratorKernels>().compare(
       {shape.texels.data(), size.width, size.height, real.field.grid(), step,
-       real.ink.area / (step * step), &basis, edge_width, 0.08F, 0.12F},
+       real.ink.area / (step * step), &basis, edge_width, distance_weight, area_weight},
       terms, slopes);
 
   const float pose_slopes[pose_count] = {slopes.x_u * terms.x_u, slopes.y_v * terms.y_v,
@@ -238,16 +251,17 @@ void match_box(const Template& shape, const Letterform& real, float* coefficient
   coefficients[log_width] = std::log(widening) / pose_gains[log_width];
   coefficients[log_height] = std::log(heightening) / pose_gains[log_height];
   coefficients[shift_y] = ((to.bottom + to.top) / 2 - shape.centre.y) / pose_gains[shift_y];
-  coefficients[mean_thickness] = std::clamp(thickening, -3.0F, 3.0F) / 1.0F;
+  coefficients[mean_thickness] = std::clamp(thickening, -3.0F, 3.0F);
 }
 
-Field draw_warped(const Template& shape, const float* coefficients, float step) {
+Field draw_warped(const Template& shape, const float* coefficients, float step, float half_gap) {
   const WarpTerms terms = terms_from(shape, coefficients);
   const WarpTable table(terms);
   const float reach = terms.x_u + std::abs(terms.x_v);
   Field letter = field_around(
       {terms.x - reach, terms.y - terms.y_v, terms.x + reach, terms.y + terms.y_v}, 2, step);
   Matrix<float> unthickened = letter.values;
+  std::vector<std::pair<int, int>> worn;
   for (int y = 2; y + 2 < letter.values.height(); ++y) {
     for (int x = 2; x + 2 < letter.values.width(); ++x) {
       const Point at = letter.place(y, x);
@@ -257,10 +271,15 @@ Field draw_warped(const Template& shape, const float* coefficients, float step) 
       if (shape.distances(place) > field_reach - 0.5F) continue;
       const float distance = shape.distances.smoothly(place);
       unthickened(y, x) = distance;
-      letter.values(y, x) = (distance - thickening_at(shape, place, fields)) / step;
+      const float thickened = distance - thickening_at(shape, place, fields);
+      letter.values(y, x) = thickened / step;
+      if (distance < -hairline && thickened > -hairline && is_on_spine(shape, place))
+        worn.emplace_back(y, x);
     }
   }
-  keep_whole(letter, unthickened);
+  // A stroke with a free end can wear away without changing any piece or hole.
+  for (const auto& [y, x] : worn) add_ink(letter, y, x, hairline);
+  keep_whole(letter, unthickened, half_gap);
   return letter;
 }
 

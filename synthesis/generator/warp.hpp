@@ -62,8 +62,8 @@ float warp_loss(const Template& shape, const float* coefficients, const Letterfo
 /// Coefficients that give the template the box and roughly the ink of a real letter.
 void match_box(const Template& shape, const Letterform& real, float* coefficients);
 
-/// The letter that coefficients describe, with the template's pieces and holes.
-Field draw_warped(const Template& shape, const float* coefficients, float step);
+/// The letter that coefficients describe, with the template's pieces and holes (see whole.hpp).
+Field draw_warped(const Template& shape, const float* coefficients, float step, float half_gap);
 
 /// The reverse: a real letter's distances, carried back onto the template's grid.
 Matrix<float> unwarp(const Template& shape, const float* coefficients, const Letterform& real);

@@ -79,8 +79,8 @@ void paint(Matrix<float>& letter, int at, float sign, float radius) {
 
 }  // namespace
 
-void keep_whole(Field& letter, const Matrix<float>& model) {
-  for (const Medium medium : {Medium{-1, 1.0F}, Medium{1, 0.6F}}) {
+void keep_whole(Field& letter, const Matrix<float>& model, float half_gap) {
+  for (const Medium medium : {Medium{-1, half_gap}, Medium{1, hairline}}) {
     const float radius = medium.half_width / letter.step;
     // First what has broken, and then what is too narrow.
     for (const float level : {0.0F, -radius}) {
@@ -89,6 +89,10 @@ void keep_whole(Field& letter, const Matrix<float>& model) {
       }
     }
   }
+}
+
+void add_ink(Field& letter, int row, int column, float radius) {
+  paint(letter.values, row * letter.values.width() + column, 1, radius / letter.step);
 }
 
 }  // namespace glyphsift::synthesis

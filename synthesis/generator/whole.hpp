@@ -11,7 +11,13 @@
 namespace glyphsift::synthesis {
 
 /// Gives `letter` the pieces and holes of `model`, a field on the same grid. Nothing changes where
-/// no stroke or gap is about to vanish.
-void keep_whole(Field& letter, const Matrix<float>& model);
+/// no stroke or gap is about to vanish. Restored gaps are 2 half_gap texels wide.
+void keep_whole(Field& letter, const Matrix<float>& model, float half_gap);
+
+/// Half the width of the thinnest stroke that is left standing, in texels.
+inline constexpr float hairline = 0.6F;
+
+/// Paints a disc of ink, whose radius is in texels, around one of the letter's pixels.
+void add_ink(Field& letter, int row, int column, float radius);
 
 }  // namespace glyphsift::synthesis

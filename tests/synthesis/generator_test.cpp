@@ -187,7 +187,7 @@ TEST_CASE("the loss and the drawing mean the same letter") {
   Matrix<float> warp = random_matrix(1, warp_coefficients, random);
   for (float& each : warp.values()) each *= 0.2F;
   const SampledBasis basis = sample_basis(random);
-  const Letterform drawn(redistance(draw_warped(shape, warp.data(), 0.5F), 6), 0);
+  const Letterform drawn(redistance(draw_warped(shape, warp.data(), 0.5F, 1), 6), 0);
   warp(0, 3) -= (drawn.ink.box.left + drawn.ink.box.right) / 4;  // Real letters are centred.
   std::vector<float> slopes(warp_coefficients);
   on_each_isa([&] { CHECK(warp_loss(shape, warp.data(), drawn, basis, slopes.data()) < 0.07); });
@@ -210,7 +210,7 @@ TEST_CASE("keep_whole mends a broken stroke, parts merged pieces, and leaves sou
     }
     REQUIRE(topology_of(letter) == damaged);
     const Matrix<float> before = letter.values;
-    keep_whole(letter, model.values);
+    keep_whole(letter, model.values, 1);
     CHECK(topology_of(letter) == topology_of(model));
     CHECK((letter.values == before) == (damaged == topology_of(model)));
   };
