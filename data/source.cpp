@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cstdlib>
+#include <map>
 #include <set>
 
 #include "core/checksum.hpp"
@@ -115,8 +116,15 @@ std::string suffix_of(const Source& source) {
 Specimen load_letter_images(const Source& source, const DrawOptions& options) {
   std::vector<LetterImage> images;
   std::vector<std::string> failures;
+  std::map<char32_t, Path> file_of;
   for (const Path& file : source.files()) {
     const char32_t character = character_named_by(file);
+    if (character != 0 && !file_of.emplace(character, file).second) {
+      throw Error(
+          source.name(), ": ", to_utf8(file_of[character].filename()), " and ",
+          to_utf8(file.filename()),
+          " show the same letter; give each typeface a folder of its own, with one image a letter");
+    }
     if (character != 0 && options.characters.find(character) == options.characters.npos) continue;
     try {
       // MyFonts' images are known to be black on white, however heavy the letter.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
@@ -31,23 +32,49 @@ bool look_alike(std::span<const std::uint8_t> a, std::span<const std::uint8_t> b
   return difference <= allowed;
 }
 
-/// "Roboto", "Roboto Slab" and "Roboto-Mono" are one family. A first word that opens more than a
-/// fifth of a corpus, as in "font 1" and "font 2", says nothing.
-void join_families(std::span<const std::string> families, DisjointSets& sets) {
-  std::map<std::string, std::vector<std::size_t>> by_name;
-  std::map<std::string, std::vector<std::size_t>> by_first_word;
-  for (std::size_t font = 0; font < families.size(); ++font) {
-    const std::vector<std::string> words = split(families[font], " -_");
-    if (words.empty()) continue;
-    by_name[folded(families[font])].push_back(font);
-    by_first_word[folded(words.front())].push_back(font);
+/// A table may name a file, or a face of one: "fonts/Outfit.ttf#Thin" is "Outfit".
+std::string_view bare_name(std::string_view name) {
+  name = name.substr(0, name.find('#', 1));
+  const std::string lower = lower_case(name);
+  for (const char* extension : {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"}) {
+    if (!lower.ends_with(extension)) continue;
+    name = name.substr(0, name.rfind('.'));
+    return name.substr(name.rfind('/') + 1);
   }
-  std::erase_if(by_first_word, [&](const auto& word) {
-    return word.second.size() > std::max<std::size_t>(families.size() / 5, 2);
-  });
-  for (const auto* index : {&by_name, &by_first_word}) {
-    for (const auto& [name, fonts] : *index) {
-      for (const std::size_t font : fonts) sets.join(fonts.front(), font);
+  return name;
+}
+
+/// Names of files run their words together: "RobotoSlab".
+std::string first_word(std::string_view name) {
+  std::size_t end = std::min(name.find_first_of(" -_[", 1), name.size());
+  for (std::size_t i = 3; i < end; ++i) {
+    if (name[i - 1] >= 'a' && name[i - 1] <= 'z' && name[i] >= 'A' && name[i] <= 'Z') end = i;
+  }
+  return folded(name.substr(0, end));
+}
+
+/// "Roboto", "Roboto Slab" and "Roboto-Mono" are one family, and so are "Jersey 10" and "Jersey
+/// 15". But where numbers tell apart more than a fifth of a corpus, "font 1" and "font 2" are two.
+void join_families(std::span<const std::string> families, DisjointSets& sets) {
+  constexpr std::string_view digits = "0123456789";
+  std::vector<std::string> numbered;  // Each name up to its last digit.
+  std::vector<std::string> patterns;  // The same without digits.
+  std::map<std::string, std::set<std::string>> series;
+  for (const std::string& family : families) {
+    const std::string_view name = bare_name(family);
+    numbered.push_back(lower_case(name.substr(0, name.find_last_of(digits) + 1)));
+    patterns.push_back(join(split(numbered.back(), digits), ""));
+    if (!numbered.back().empty()) series[patterns.back()].insert(numbered.back());
+  }
+  std::map<std::string, std::size_t> first_with;
+  for (std::size_t font = 0; font < families.size(); ++font) {
+    const std::string_view name = bare_name(families[font]);
+    const bool is_counted =
+        !numbered[font].empty() &&
+        series[patterns[font]].size() > std::max<std::size_t>(families.size() / 5, 2);
+    const std::string keys[] = {is_counted ? numbered[font] : first_word(name), '=' + folded(name)};
+    for (const std::string& key : std::span(keys, is_counted ? 1 : 2)) {
+      sets.join(first_with.emplace(key, font).first->second, font);
     }
   }
 }

@@ -13,6 +13,7 @@ int run(const Arguments& arguments) {
   const float cap_height = arguments.number("--cap-height", 4, 4096);
   const int margin = static_cast<int>(arguments.count("--margin", 0, 4096));
   if (text.find_first_not_of(U" \r\n") == text.npos) throw UsageError("--text is empty");
+  if (extension_of(arguments.output()) != ".png") throw UsageError("-o must name a .png file");
   const Source source = parse_source(arguments.operands().front());
   refuse_to_overwrite(arguments.output(), source.files());
   if (source.kind != Source::Kind::font) throw Error(source.name(), ": is not a font file");

@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 using Axes = std::vector<std::pair<std::string, float>>;
 
-/// Each weighs the sum of its children.
+/// Each weighs the sum of its children, unless a row of its own gives it more.
 constexpr const char* parent_tags[] = {"/Sans", "/Serif", "/Slab", "/Script"};
 
 FoundCorpus practice_corpus() {
@@ -106,13 +106,17 @@ void add_font(std::size_t font, const std::vector<const TagRow*>& rows, Corpus& 
     }
     if (distance_to(drawn, row->axes) <= distance_to(drawn, best->axes)) best = row;
   }
+  std::map<std::string, float> sums;
   for (const auto& [key, row] : nearest) {
-    columns.try_emplace(key, TagColumn{row->tag}).first->second.weights[font] += row->weight;
+    columns.try_emplace(key, TagColumn{row->tag}).first->second.weights[font] = row->weight;
     for (const std::string parent : parent_tags) {
-      if (key.substr(0, key.rfind('/')) != key_of(parent)) continue;
-      columns.try_emplace(key_of(parent), TagColumn{parent}).first->second.weights[font] +=
-          row->weight;
+      if (key.substr(0, key.rfind('/')) == key_of(parent)) sums[parent] += row->weight;
     }
+  }
+  for (const auto& [parent, sum] : sums) {
+    float& weight =
+        columns.try_emplace(key_of(parent), TagColumn{parent}).first->second.weights[font];
+    weight = std::max(weight, sum);
   }
 }
 

@@ -1,7 +1,6 @@
 #include "data/tag_table.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
@@ -30,39 +29,154 @@ std::optional<double> number_in(std::string_view cell) {
   return parse_number(text);
 }
 
-/// What people put in a cell to say yes or no.
+/// What people put in a cell to say yes or no. Spreadsheets save TRUE and FALSE translated.
 std::optional<bool> mark_in(std::string_view cell) {
   const std::string word = lower_case(cell);
-  if (is_one_of(word, " x y yes true ✓ ✔ ")) return true;
-  if (word.empty() || is_one_of(word, " n no false - ")) return false;
+  if (is_one_of(word, " x y yes ja oui true wahr vrai verdadero verdadeiro vero waar ✓ ✔ "))
+    return true;
+  if (word.empty() || is_one_of(word, " n no nein non false falsch faux falso onwaar - "))
+    return false;
   return std::nullopt;
 }
 
 bool is_weight(std::string_view cell) { return number_in(cell) || mark_in(cell); }
 
+enum class Heading { unknown, font, tag, tag_list, weight, axes, remark };
+
+Heading heading_in(std::string_view cell) {
+  std::string word = folded(cell);
+  word.erase(word.find_last_not_of("0123456789") + 1);  // "Tag 1", "Tag 2".
+  constexpr std::pair<Heading, std::string_view> names[] = {
+      {Heading::font,
+       " font fonts family name file typeface fontname familyname fontfamily filename schrift "
+       "schriftart "},
+      {Heading::tag, " tag grouptag label keyword impression mood "},
+      {Heading::tag_list, " tags labels keywords impressions moods "},
+      {Heading::weight, " weight score value strength rating confidence probability applies "},
+      {Heading::axes, " axes axis location "},
+      {Heading::remark, " note notes comment comments id designer foundry license licence url "}};
+  for (const auto& [heading, words] : names) {
+    if (is_one_of(word, words)) return heading;
+  }
+  return Heading::unknown;
+}
+
 struct Columns {
-  std::size_t font = absent, tag = absent, weight = absent, axes = absent;
-  std::string tag_heading;
+  std::size_t font = absent;
+  std::vector<std::size_t> tags;
+  std::size_t weight = absent, axes = absent;
+  Heading tag_heading = Heading::unknown;
 };
 
 Columns columns_named_by(const CellRow& row) {
   Columns columns;
-  for (std::size_t i = row.cells.size(); i-- > 0;) {
-    const std::string word = folded(row[i]);
-    if (is_one_of(
-            word,
-            " font fonts family name file typeface fontname familyname fontfamily filename ")) {
-      columns.font = i;
-    }
-    if (is_one_of(word,
-                  " tag tags grouptag label labels keyword keywords impression impressions ")) {
-      columns.tag = i;
-      columns.tag_heading = word;
-    }
-    if (is_one_of(word, " weight score value strength rating ")) columns.weight = i;
-    if (is_one_of(word, " axes axis location ")) columns.axes = i;
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    const Heading heading = heading_in(row[i]);
+    if (heading == Heading::font) columns.font = std::min(columns.font, i);
+    if (heading == Heading::weight) columns.weight = std::min(columns.weight, i);
+    if (heading == Heading::axes) columns.axes = std::min(columns.axes, i);
+    if (heading != Heading::tag && heading != Heading::tag_list) continue;
+    columns.tags.push_back(i);
+    columns.tag_heading = std::max(columns.tag_heading, heading);
   }
   return columns;
+}
+
+/// Drops the columns that a header shows to hold neither fonts nor tags.
+void drop_remarks(std::vector<CellRow>& rows) {
+  for (std::size_t top = 0; top < std::min(rows.size(), most_title_rows); ++top) {
+    const Columns columns = columns_named_by(rows[top]);
+    if (columns.font != 0 && (columns.font == absent || columns.tags.empty())) continue;
+    for (std::size_t i = rows[top].cells.size(); i-- > 0;) {
+      if (heading_in(rows[top][i]) != Heading::remark) continue;
+      for (CellRow& row : std::span(rows).subspan(top)) {
+        if (i < row.cells.size()) row.cells.erase(row.cells.begin() + i);
+        while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+      }
+    }
+  }
+  std::erase_if(rows, [](const CellRow& row) { return row.cells.empty(); });
+}
+
+/// A column that is not read might say how far a tag holds, or hold more tags.
+void refuse_unread_columns(const CellRow& header, const Columns& columns, Rows rows) {
+  for (std::size_t i = 0; i < header.cells.size(); ++i) {
+    const bool is_read = columns.weight == absent
+                             ? std::count(columns.tags.begin(), columns.tags.end(), i) > 0
+                             : i == columns.tags.front() || i == columns.weight;
+    const bool numbers_rows = i == 0 && header[i].empty();
+    if (is_read || numbers_rows || i == columns.axes || heading_in(header[i]) == Heading::font)
+      continue;
+    if (std::all_of(rows.begin(), rows.end(), [i](const CellRow& row) { return row[i].empty(); }))
+      continue;
+    throw Error(
+        "line ", header.line, ": column ", i + 1, ", '", header[i], "', would not be read; ",
+        "have columns headed 'tag', or one 'tag' and one 'weight', and head the rest 'notes'");
+  }
+}
+
+/// The tags in a cell. One that is a path, as "/Arabic, Persian/Kufi" is, may hold commas and
+/// spaces.
+std::vector<std::string_view> split_list(std::string_view cell, std::string_view between) {
+  std::vector<std::string_view> tags;
+  while (!cell.empty()) {
+    std::size_t end = between.empty() ? cell.npos : cell.find(between);
+    while (cell.starts_with('/') && (between == "," || between == " ") && end < cell.size() - 1 &&
+           !trim(cell.substr(end + 1)).starts_with('/')) {
+      end = cell.find(between, end + 1);
+    }
+    if (const std::string_view tag = trim(cell.substr(0, end)); !tag.empty()) tags.push_back(tag);
+    cell = end == cell.npos ? "" : trim(cell.substr(end + 1));
+  }
+  return tags;
+}
+
+struct TagCell {
+  const CellRow* row;
+  std::string_view text;
+};
+
+/// Tags such as "sans serif" are short and recur whole. Lists are long, or mix few words many ways.
+bool are_lists_of_words(const std::vector<TagCell>& cells) {
+  std::set<std::string_view> texts;
+  std::set<std::string_view> words;
+  std::size_t count = 0;
+  for (const TagCell& cell : cells) {
+    const std::vector<std::string_view> parts = split_list(cell.text, " ");
+    texts.insert(cell.text);
+    words.insert(parts.begin(), parts.end());
+    count += parts.size();
+  }
+  return count >= 3 * cells.size() || texts.size() >= 2 * words.size();
+}
+
+/// What separates the tags in one cell; empty if a cell is one tag, which may then have spaces.
+std::string_view list_separator(const std::vector<TagCell>& cells, const Columns& columns) {
+  std::map<std::string, std::set<std::string_view>> first_cells;
+  bool spills = false;
+  for (const TagCell& cell : cells) {
+    const std::string_view first = (*cell.row)[columns.tags.front()];
+    first_cells[folded((*cell.row)[columns.font])].insert(first);
+    spills |= cell.text != first;
+  }
+  const auto is_repeated = [](const auto& font) { return font.second.size() > 1; };
+  const std::size_t repeated = std::count_if(first_cells.begin(), first_cells.end(), is_repeated);
+  const bool says_one = columns.tag_heading == Heading::tag;
+  const bool says_list = columns.tag_heading == Heading::tag_list;
+  if ((says_one && repeated > 0) || (!says_list && 4 * repeated >= first_cells.size())) return "";
+  for (const std::string_view between : {";", "|", ",", " /", " "}) {
+    if (between == " " && (says_one || spills)) break;
+    const auto found = std::find_if(cells.begin(), cells.end(), [&](const TagCell& cell) {
+      return split_list(cell.text, between).size() > 1;
+    });
+    if (found == cells.end()) continue;
+    if (says_list || (!says_one && repeated == 0 && (between != " " || are_lists_of_words(cells))))
+      return between;
+    throw Error("line ", found->row->line, ": '", found->text, "' may be one tag or several; ",
+                says_one ? "head the column 'tags' for lists, or else add a column of weights"
+                         : "put the header font,tag above single tags, or font,tags above lists");
+  }
+  return "";
 }
 
 /// Drops comments, and columns at the left that are empty throughout.
@@ -84,11 +198,13 @@ class Reader {
  public:
   TagTable read(Cells cells) {
     table_.form.separator = cells.separator;
+    drop_remarks(cells.rows);
     trim_table(cells.rows);
     Rows rows = cells.rows;
     for (std::size_t i = 0; i < std::min(rows.size(), most_title_rows); ++i) {
       const Columns columns = columns_named_by(rows[i]);
-      if (columns.font == absent || columns.tag == absent) continue;
+      if (columns.font == absent || columns.tags.empty()) continue;
+      refuse_unread_columns(rows[i], columns, rows.subspan(i + 1));
       read_rows(rows.subspan(i + 1), columns, rows[i].cells.size());
       return finish();
     }
@@ -116,6 +232,8 @@ class Reader {
     table_.form.layout = Layout::wide;
     for (const CellRow& row : rows.subspan(top + 1)) {
       if (row.cells == header.cells) continue;
+      // A font with only blank cells was judged too, and no tag holds for it.
+      if (row.cells.size() == 1) add(row, row[0], header.cells.back(), 0);
       for (std::size_t i = 1; i < row.cells.size(); ++i) {
         if (row[i].empty()) continue;
         if (header[i].empty())
@@ -131,29 +249,39 @@ class Reader {
       const auto is_number = [column](const CellRow& row) { return number_in(row[column]); };
       return 2 * std::count_if(rows.begin(), rows.end(), is_number) >= std::ssize(rows);
     };
-    if (mostly_numbers(1)) {
-      throw Error(
-          "line ", rows.front().line, ": the columns are unclear; head them font, tag and weight, ",
+    const auto unclear = [](const CellRow& row) {
+      return Error(
+          "line ", row.line, ": the columns are unclear; head them font, tag and weight, ",
           "or put the fonts first and after them only columns of weights, each headed by its tag");
-    }
-    Columns columns{0, 1};
+    };
+    if (mostly_numbers(1)) throw unclear(rows.front());
+    Columns columns{0, {1}};
     if (mostly_numbers(2)) {
       columns.weight = 2;
     } else if (mostly_numbers(3)) {
-      columns = {0, 2, 3, 1};
+      columns = {0, {2}, 3, 1};
     }
-    if (columns.weight == absent) return read_rows(rows, columns, absent);
+    if (columns.weight == absent) {
+      const bool has_header = heading_in(rows.front()[0]) == Heading::font;
+      if (has_header && rows.front().cells.size() > 2) throw unclear(rows.front());
+      return read_rows(rows.subspan(has_header ? 1 : 0), columns, 2);
+    }
+    const std::size_t tag = columns.tags.front();
     // A title, or a header in words of its own.
     const auto is_data = [&](const CellRow& row) {
       const auto shares_a_name = [&](const CellRow& other) {
-        return other[0] == row[0] || other[columns.tag] == row[columns.tag];
+        return other[0] == row[0] || other[tag] == row[tag];
       };
       return row[columns.weight].find_first_of("0123456789") != std::string_view::npos ||
-             row[columns.tag].starts_with('/') ||
+             row[tag].starts_with('/') ||
              (row.cells.size() > 1 && std::any_of(rows.begin() + 1, rows.end(), shares_a_name));
     };
     for (std::size_t i = 0; i < most_title_rows && !is_data(rows.front()); ++i)
       rows = rows.subspan(1);
+    for (const CellRow& row : rows) {
+      const std::string_view axes = row[columns.axes];
+      if (row.cells.size() == 4 && !axes.empty() && axes.find('@') == axes.npos) throw unclear(row);
+    }
     read_rows(rows, columns, columns.weight + 1);
   }
 
@@ -162,66 +290,49 @@ class Reader {
     TableForm& form = table_.form;
     form.has_weights = columns.weight != absent;
     form.has_axes = columns.axes != absent;
-    const std::string_view between = form.has_weights ? "" : list_separator(rows, columns);
+    std::vector<TagCell> cells;
     for (const CellRow& row : rows) {
-      if (row.cells.size() == 1 || columns_named_by(row).tag == columns.tag) continue;
-      if (form.has_weights) {
-        if (row.cells.size() > width) {
-          throw Error("line ", row.line, ": has ", row.cells.size(), " cells, not ", width,
-                      "; put quotes around a name or number that contains '", form.separator, "'");
+      const std::string_view tag = row[columns.tags.front()];
+      const bool repeats_header =
+          heading_in(row[columns.font]) == Heading::font && heading_in(tag) != Heading::unknown;
+      if (row.cells.size() == 1 || repeats_header) continue;
+      if (!form.has_weights) {
+        for (std::size_t i = 0; i < row.cells.size(); ++i) {
+          const bool has_tags =
+              i >= width || std::binary_search(columns.tags.begin(), columns.tags.end(), i);
+          if (has_tags && !row[i].empty()) cells.push_back({&row, row[i]});
         }
-        if (row[columns.weight].empty() || row[columns.tag].empty()) {
-          throw Error("line ", row.line, ": the tag or its weight is missing");
-        }
-        add(row, row[columns.font], row[columns.tag], weight_in(row, row[columns.weight]));
-        table_.rows.back().axes = row[columns.axes];
         continue;
       }
-      add_list(row, row[columns.font], row[columns.tag], between);
-      for (std::size_t i = width == absent ? 2 : width; i < row.cells.size(); ++i) {
-        form.layout = Layout::list;
-        form.list_separator = ',';
-        add_list(row, row[columns.font], row[i], "");
+      if (row.cells.size() > width) {
+        throw Error("line ", row.line, ": has ", row.cells.size(), " cells, not ", width,
+                    "; put quotes around a name or number that contains '", form.separator, "'");
       }
+      if (row[columns.weight].empty() || tag.empty()) {
+        throw Error("line ", row.line, ": the tag or its weight is missing");
+      }
+      add(row, row[columns.font], tag, weight_in(row, row[columns.weight]));
+      table_.rows.back().axes = row[columns.axes];
     }
+    add_lists(cells, columns);
   }
 
-  /// What separates the tags in one cell; empty if a cell is one tag, which may then have spaces.
-  std::string_view list_separator(Rows rows, const Columns& columns) {
-    std::map<std::string, std::set<std::string_view>> cells;
-    for (const CellRow& row : rows) cells[folded(row[columns.font])].insert(row[columns.tag]);
-    const auto is_repeated = [](const auto& font) { return font.second.size() > 1; };
-    const std::size_t repeated = std::count_if(cells.begin(), cells.end(), is_repeated);
-    if (columns.tag_heading == "tag" && repeated > 0) return "";
-    const bool says_list = columns.tag_heading.ends_with('s');
-    if (!says_list && 4 * repeated >= cells.size()) return "";
-    const bool spills = std::any_of(rows.begin(), rows.end(), [&](const CellRow& row) {
-      return columns.tag_heading.empty() && row.cells.size() > 2;
-    });
-    for (const std::string_view between : {";", "|", ",", " /", " "}) {
-      const auto found = std::find_if(rows.begin(), rows.end(), [&](const CellRow& row) {
-        const std::string_view cell = row[columns.tag];
-        return cell.find(between) != cell.npos && !(between == " " && cell.starts_with('/'));
-      });
-      if (found == rows.end() || spills) continue;
-      if (!says_list && (repeated > 0 || columns.tag_heading == "tag")) {
-        throw Error("line ", found->line, ": '", (*found)[columns.tag], "' may be one tag or ",
-                    "several; head the column 'tags' for lists, or else add a column of weights");
+  void add_lists(const std::vector<TagCell>& cells, const Columns& columns) {
+    const std::string_view between = list_separator(cells, columns);
+    for (const auto& [row, text] : cells) {
+      if (!between.empty() || text != (*row)[columns.tags.front()]) {
+        table_.form.layout = Layout::list;
+        table_.form.list_separator = between.empty() ? ',' : between.front();
       }
-      table_.form.layout = Layout::list;
-      table_.form.list_separator = between.front();
-      return between;
-    }
-    return "";
-  }
-
-  void add_list(const CellRow& row, std::string_view font, std::string_view tags,
-                std::string_view between) {
-    while (!tags.empty()) {
-      const std::size_t end = between.empty() ? tags.npos : tags.find(between);
-      const std::string_view tag = trim(tags.substr(0, end));
-      if (!tag.empty()) add(row, font, tag, marked);
-      tags = end == tags.npos ? "" : tags.substr(end + 1);
+      for (const std::string_view tag : split_list(text, between)) {
+        if (!between.empty() &&
+            (split_list(tag, ",").size() > 1 || split_list(tag, "|").size() > 1)) {
+          throw Error("line ", row->line, ": '", tag,
+                      "' may be one tag or several, as other lists use '", between,
+                      "'; use one separator, or one row a tag with a column of weights");
+        }
+        add(*row, (*row)[columns.font], tag, marked);
+      }
     }
   }
 
@@ -232,7 +343,11 @@ class Reader {
       throw Error("line ", row.line, ": '", cell, "' is not a weight from 0 to 100");
     }
     table_.form.decimal_comma |= cell.find(',') != cell.npos;
-    largest_ = std::max(largest_, cell.ends_with('%') ? 100 : *number);
+    if (const double scale = cell.ends_with('%') ? 100 : *number; scale > largest_) {
+      largest_ = scale;
+      largest_line_ = row.line;
+    }
+    if (*number > 0) ones_in_excess_ += *number == 1 ? 1 : -1;
     return static_cast<float>(*number);
   }
 
@@ -246,6 +361,11 @@ class Reader {
 
   TagTable finish() {
     if (table_.rows.empty()) throw Error("has no row with both a font and a tag");
+    if (largest_ > 1 && ones_in_excess_ >= 0) {
+      throw Error("line ", largest_line_, ": has the weight ", largest_,
+                  " where most others are 0 or 1; ",
+                  "remove any row or column of counts or totals");
+    }
     if (largest_ > 1 && largest_ <= 10) {
       throw Error("its largest weight is ", largest_, ", so the scale is unclear; write weights ",
                   "from 0 to 100, or from 0 to 1");
@@ -260,58 +380,14 @@ class Reader {
   static constexpr float marked = -1;  ///< Full weight, on a scale that is not yet known.
   TagTable table_;
   double largest_ = 0;
+  std::size_t largest_line_ = 0;
+  std::ptrdiff_t ones_in_excess_ = 0;  ///< Weights of 1, less the other weights above 0.
 };
-
-std::string weight_text(float weight, const TableForm& form) {
-  const double tenths = std::round(weight * 10.0);
-  std::string text = to_text(tenths * form.full_weight / 1000);
-  if (form.decimal_comma) std::replace(text.begin(), text.end(), '.', ',');
-  return text;
-}
-
-std::string format_long(std::span<const TagRow> rows, const TableForm& form) {
-  std::string text;
-  for (const TagRow& row : rows) {
-    if (!form.has_weights && row.weight < holding_weight) continue;
-    std::vector<std::string> cells{row.font, row.tag};
-    if (form.has_axes) cells.insert(cells.begin() + 1, row.axes);
-    if (form.has_weights) cells.push_back(weight_text(row.weight, form));
-    text += write_cells(cells, form.separator);
-  }
-  return text;
-}
 
 }  // namespace
 
 TagTable parse_tag_table(std::string_view text, const std::string& name) {
   return naming_errors(name, [&] { return Reader().read(read_cells(text)); });
-}
-
-std::string format_tag_table(std::span<const TagRow> rows, const TableForm& form) {
-  if (form.layout == Layout::long_rows) return format_long(rows, form);
-  std::map<std::string, std::map<std::string, float>> fonts;
-  std::set<std::string> tags;
-  for (const TagRow& row : rows) {
-    fonts[row.font][row.tag] = row.weight;
-    tags.insert(row.tag);
-  }
-  std::vector<std::string> header{"font"};
-  header.insert(header.end(), tags.begin(), tags.end());
-  const bool wide = form.layout == Layout::wide;
-  std::string text = wide ? write_cells(header, form.separator) : "";
-  for (const auto& [font, weights] : fonts) {
-    std::vector<std::string> cells;
-    for (const std::string& tag : tags) {
-      const auto found = weights.find(tag);
-      if (wide) cells.push_back(found != weights.end() ? weight_text(found->second, form) : "");
-      if (!wide && found != weights.end() && found->second >= holding_weight) cells.push_back(tag);
-    }
-    if (cells.empty()) continue;
-    if (!wide) cells = {join(cells, {&form.list_separator, 1})};
-    cells.insert(cells.begin(), font);
-    text += write_cells(cells, form.separator);
-  }
-  return text;
 }
 
 }  // namespace glyphsift

@@ -21,6 +21,19 @@ std::string stem_of(const Source& source) {
   return to_utf8(is_folder ? source.path.filename() : source.path.stem());
 }
 
+/// "Saira_Stencil_One-BoldItalic" is of the family Saira Stencil One, and not of Saira.
+std::string family_in(std::string_view stem) {
+  stem = stem.substr(0, std::min(stem.find('['), stem.find("-VariableFont")));
+  const std::size_t last = stem.find_last_of("-_");
+  std::string rest = folded(stem.substr(last + 1));
+  for (const std::string_view style :
+       {"extra", "ultra", "semi", "demi", "thin", "light", "regular", "book", "roman", "normal",
+        "medium", "bold", "black", "heavy", "italic", "oblique"}) {
+    if (rest.starts_with(style)) rest.erase(0, style.size());
+  }
+  return folded(rest.empty() ? stem.substr(0, last) : stem);
+}
+
 class Library {
  public:
   explicit Library(const Path& folder) : folder_(folder), sources_(find_sources(to_utf8(folder))) {
@@ -31,7 +44,7 @@ class Library {
         by_file_[lower_case(name)].push_back(i);
       }
       by_stem_[folded(stem)].push_back(i);
-      by_family_stem_[folded(stem.substr(0, stem.find_first_of("-_[")))].push_back(i);
+      by_family_stem_[family_in(stem)].push_back(i);
       by_folder_[folded(to_utf8(source.path.parent_path().filename()))].push_back(i);
     }
   }

@@ -150,7 +150,8 @@ struct Font::State {
       if (placed.glyph == 0) throw Error("has no ", character);
       const Outline drawn =
           naming_errors("cannot draw " + character, [&] { return outline(placed.glyph); });
-      if ((segments += drawn.segment_count()) > limits::glyph_segments * text.size()) {
+      segments += drawn.segment_count();
+      if (segments > limits::glyph_segments * text.size()) {
         throw Error("cannot draw ", character, ": its outline has more than ",
                     limits::glyph_segments, " points");
       }

@@ -52,6 +52,7 @@ Owned<hb_draw_funcs_t> make_draw_functions() {
 }
 
 Owned<hb_font_t> open_font(const Sfnt& sfnt) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length is passed too.
   const Owned<hb_blob_t> blob(hb_blob_create(as_text(sfnt.file()).data(), sfnt.file().size(),
                                              HB_MEMORY_MODE_READONLY, nullptr, nullptr),
                               hb_blob_destroy);

@@ -43,7 +43,8 @@ void append_table(std::string& font, Bytes packed, std::size_t size) {
   const std::size_t start = font.size();
   font.resize(start + size);
   const int made = stbi_zlib_decode_buffer(font.data() + start, static_cast<int>(size),
-                                           as_text(packed).data(), static_cast<int>(packed.size()));
+                                           reinterpret_cast<const char*>(packed.data()),
+                                           static_cast<int>(packed.size()));
   if (made != static_cast<int>(size) ||
       adler32(as_bytes(font).subspan(start)) != Fields{packed}.u32(packed.size() - 4)) {
     throw Error("is damaged: a table does not unpack");

@@ -181,7 +181,8 @@ int solid_level(const std::array<std::size_t, 256>& counts, double share) {
   for (int level = largest / 2; level <= largest; ++level) total += counts[level];
   std::size_t below = 0;
   for (int level = largest / 2; level < largest; ++level) {
-    if ((below += counts[level]) > share * total) return level;
+    below += counts[level];
+    if (below > share * total) return level;
   }
   return largest;
 }

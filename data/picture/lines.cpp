@@ -22,7 +22,8 @@ int typical_height(const Components& components, std::vector<int> pieces) {
   double left = 0;
   for (const int index : pieces) left += std::sqrt(piece(index).area) / 2;
   for (const int index : pieces) {
-    if ((left -= std::sqrt(piece(index).area)) <= 0) return piece(index).box.height();
+    left -= std::sqrt(piece(index).area);
+    if (left <= 0) return piece(index).box.height();
   }
   return 0;
 }

@@ -86,14 +86,33 @@ TEST_CASE("table: headers, lists and marks as people write them") {
   for (const char* table :
        {"Weight,Tag,Notes,Font\n80,calm,,A\n20,loud,new,A\n90%,loud,,B\n70,cute,,B",
         "Schrift;Wort;Gewicht\nA;calm;50,5\nB;loud;60\nB;cute;60",
-        "Exported on,2 May\nFamily,Tags\nA,calm\nB,\"loud, cute\"\nC,", "A,calm\nB,\"loud cute\"",
-        "A,calm\nB,loud,cute", "sep=;\nA;calm\nB;loud\nB;cute",
-        ",calm,cute,loud\rA,x,,no\rB,,TRUE,1\r"}) {
+        "Exported on,2 May\nFamily,Tags\nA,calm\nB,\"loud, cute\"\nC,",
+        "font,tags\nA,calm\nB,loud cute", "Font,Tag,Tag,Tag\nA,calm\nB,loud,,cute",
+        "Tag 1,Font,Tag 2\ncalm,A\nloud,B,cute",
+        "font,tag,applies\nA,calm,yes\nA,loud,no\nB,loud,yes\nB,cute,yes",
+        "font,tag,confidence\nA,calm,90\nA,loud,3\nB,loud,60\nB,cute,70",
+        "Font;calm;cute;loud\nA;WAHR;FALSCH;FALSCH\nB;FALSCH;WAHR;WAHR",
+        "Font,Designer,Mood\nA,Ann,calm\nB,Bo,loud\nB,Bo,cute", "Font,Feel\nA,calm\nB,loud; cute",
+        "Font,Designer,calm,cute,loud\nA,Ann,x\nB,Bo,,x,x", "A,calm\nB,loud,cute",
+        "sep=;\nA;calm\nB;loud\nB;cute", ",calm,cute,loud\rA,x,,no\rB,,TRUE,1\r"}) {
     CHECK_MESSAGE(labels_in(table) == "a:calm b:cute b:loud", table);
   }
   CHECK(labels_in(std::string_view("\xFF\xFE"
                                    "A\0\t\0\xE9\0",
                                    8)) == "a:é");
+}
+
+TEST_CASE("table: spaces part tags only in what is clearly a list") {
+  for (const char* header : {"font,tag\n", "font,label\n"}) {
+    CHECK(labels_in(concat(header, "A,sans serif\nB,serif")) == "a:sans serif b:serif");
+  }
+  CHECK(labels_in("A,p q r s\nB,p t") == "a:p a:q a:r a:s b:p b:t");
+  CHECK(labels_in("A,\"/S/x, y, /T/z\"\nB,/T/z") == "a:/s/x, y a:/t/z b:/t/z");
+}
+
+TEST_CASE("table: a font with only blank cells is kept, at weight 0") {
+  CHECK(parse_tag_table("Font,calm\nA,x\nB,", "").rows ==
+        std::vector<TagRow>{{"A", "calm", 100}, {"B", "calm", 0}});
 }
 
 TEST_CASE("table: what is ambiguous is named") {
@@ -102,7 +121,15 @@ TEST_CASE("table: what is ambiguous is named") {
       {"A,calm,83,4\nB,loud,20\nC,loud,20", "line 1: has 4 cells"},
       {"A,calm,NaN\nA,loud,20\nC,loud,20", "line 1: 'NaN' is not a weight"},
       {",calm,loud\nA,n/a,60\nB,1,2\nC,3,4", "line 2: 'n/a' is not a weight"},
-      {"font,tag\nA,old style\nB,loud", "line 2: 'old style' may be one tag or several"},
+      {"A,sans serif\nB,serif", "line 1: 'sans serif' may be one tag or several"},
+      {"font,tag\nA,calm; serif\nB,loud", "line 2: 'calm; serif' may be one tag or several"},
+      {"A,calm; serif\nB,\"loud, serif\"", "line 2: 'loud, serif' may be one tag or several"},
+      {"font,tag,votes\nA,loud,3", "column 3, 'votes', would not be read"},
+      {"font,tag,weight,tag,weight\nA,loud,90,calm,80", "column 4, 'tag', would not be read"},
+      {"Font,Maker,Feel\nA,Ann,calm\nB,Bo,loud", "line 1: the columns are unclear"},
+      {"A,calm,Ann,90\nB,loud,Bo,80", "line 1: the columns are unclear"},
+      {"Font,calm,loud\nA,1,0\nB,1,1\nTotal,20,12", "line 4: has the weight 20 where most others"},
+      {"Font,calm,loud,Uses\nA,1,0,70\nB,1,1,9", "line 2: has the weight 70 where most others"},
       {"A,10,60\nB,70,20", "the columns are unclear"},
       {"A,calm\nB,\"loud\nC,cute", "line 2: a quotation mark is never closed"},
       {"A,calm\nCaf\xE9,loud", "line 2: the text is not UTF-8"}};
@@ -137,6 +164,20 @@ TEST_CASE("corpus: names match files, then folders, then name tables, and the re
   CHECK(load_corpus(folder.path(), {.least_fonts = 2}).tags == Names{"/sans", "Calm"});
   write_file(folder / "folds.csv", "family,file,group,fold\nLato,spare.ttf,g,1\n");
   check_error("folds.csv: has no row for the tagged font", [&] { load_corpus(folder.path()); });
+}
+
+TEST_CASE("corpus: a name does not match a family that it only opens, and a parent counts once") {
+  const TemporaryFolder folder;
+  write_file(folder / "Saira_Stencil_One-Regular.ttf",
+             as_sfnt(capitals_font("Saira Stencil One", "Regular")));
+  write_file(folder / "tags.csv",
+             "Saira,/Sans,30\nSaira,/Sans/Humanist,30\nSaira,/Slab,70\nSaira,/Slab/Clarendon,60\n");
+  check_error("such as 'Saira', matches a font", [&] { load_corpus(folder.path()); });
+  write_file(folder / "Saira-SemiBoldItalic.ttf", as_sfnt(capitals_font("Other", "Regular")));
+  const Corpus corpus = load_corpus(folder.path(), {.least_fonts = 1});
+  CHECK(corpus.fonts_without_tags == Names{"Saira_Stencil_One-Regular.ttf"});
+  REQUIRE(corpus.tags == Names{"/Slab", "/Slab/Clarendon"});
+  CHECK(corpus.weights(0, 0) == 70);
 }
 
 TEST_CASE("corpus: a checkout of google/fonts, with either form of its table") {
@@ -235,6 +276,24 @@ TEST_CASE("splits: families and copies stay together, and folds are even") {
   CHECK((folds[0] == folds[1] && folds[2] == folds[3]));
   for (int fold = 0; fold < 3; ++fold) CHECK(std::count(folds.begin(), folds.end(), fold) >= 2);
   check_error("too few for 6 folds", [&] { deal_folds(groups, 6, 1); });
+}
+
+TEST_CASE(
+    "splits: names join faces and families however small the corpus, but not numbered fonts") {
+  const auto groups_of = [](const Names& families) {
+    Matrix<std::uint8_t> signatures(families.size(), signature_size);
+    for (std::size_t i = 0; i < families.size(); ++i) signatures(i, i) = 255;
+    std::string groups;
+    for (const std::size_t group : find_groups(families, signatures)) groups += concat(group);
+    return groups;
+  };
+  CHECK(groups_of({"Outfit.ttf#Thin", "Outfit.ttf#wght=500", "a b/Outfit.ttf", "Outfit", "Abel"}) ==
+        "00004");
+  CHECK(groups_of({"F.ttc#0", "F.ttc#1", "F.ttc#2", "Exo", "Exo 2"}) == "00033");
+  CHECK(groups_of({"Saira", "Saira Condensed", "Saira_Stencil", "SairaExtra.ttf", "Abel"}) ==
+        "00004");
+  CHECK(groups_of({"practice-0-12", "practice-0-1", "practice-1-2", "font7", "font8"}) == "01234");
+  CHECK(groups_of({"font 1", "font 2", "font 3", "font 3 Bold"}) == "0122");
 }
 
 TEST_CASE("splits: the groups found are those that the real corpus lists" * needs_real_data()) {

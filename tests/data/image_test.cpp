@@ -255,6 +255,9 @@ TEST_CASE("picture: a folder of letter images is one source, with one scale and 
   }
   CHECK(load_specimen(sources[0], {.keep_image_size = true}).letters[0].cap_height ==
         Approx(150).epsilon(0.01));
+  write_file(folder / "other_a.png", read_file(folder / "a.png"));
+  check_error("a.png and other_a.png show the same letter",
+              [&] { load_specimen(parse_source(to_utf8(folder.path()))); });
   CHECK(character_named_by("font_AA.png") == U'A');
   CHECK(character_named_by("U+0915.png") == U'क');
   CHECK(character_named_by("shot-1.png") == 0);
