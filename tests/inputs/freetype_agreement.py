@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import freetype  # type: ignore[import-untyped]
+import freetype
 import numpy as np
 from numpy.typing import NDArray
 

@@ -65,7 +65,7 @@ def shape(path, text, **variations):
     buffer.add_str(text)
     buffer.guess_segment_properties()
     hb.shape(font, buffer)
-    places = zip(buffer.glyph_infos, buffer.glyph_positions)
+    places = zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
     return [(info.codepoint, at.x_advance, at.x_offset, at.y_offset) for info, at in places]
 
 
@@ -166,7 +166,15 @@ def test_a_partial_font_is_completed_and_keeps_what_it_had(sketch, tmp_path):
     assert len(font["vmtx"].metrics) == len(glyf)
     assert "DSIG" not in font
 
-    assert [old == new for old, new in zip(records(sketch), records(out))] == [1, 1, 1, 1, 0, 1, 1]
+    assert [old == new for old, new in zip(records(sketch), records(out), strict=False)] == [
+        1,
+        1,
+        1,
+        1,
+        0,
+        1,
+        1,
+    ]
     assert shape(out, "HI") == shape(sketch, "HI")
     assert shape(out, "LT")[0][1] == 900
     assert font.reader["name"] == TTFont(sketch).reader["name"]
@@ -238,7 +246,7 @@ def test_real_fonts_keep_their_glyphs_and_shaping(corpus, source, tmp_path):
     assert font.reader["name"] == original.reader["name"]
     if "glyf" in original:
         remade = {original.getGlyphID(original.getBestCmap()[ord(letter)]) for letter in letters}
-        for index, (old, new) in enumerate(zip(records(source), records(out))):
+        for index, (old, new) in enumerate(zip(records(source), records(out), strict=False)):
             assert (
                 old == new
                 or index in remade

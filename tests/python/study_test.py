@@ -60,7 +60,7 @@ def corpus(tmp_path_factory):
 @pytest.fixture(scope="module", params=["paper", "default"])
 def study(request, corpus, tmp_path_factory):
     out = tmp_path_factory.mktemp("study")
-    options = ["--recipe", request.param, "--least-fonts", 5, "--epochs", 30, "--cross-validate"]
+    options = ["--recipe", request.param, "--least-fonts", 5, "--epochs", 150, "--cross-validate"]
     glyphsift("study", corpus, "-o", out, *options)
     return out
 
@@ -112,7 +112,7 @@ def test_tag_histograms_are_medians_less_their_average(study):
     by_font = load_file(study / "words.safetensors")["font_histograms"]
     medians = np.array([np.median(by_font[column], 0) for column in holds.T])
     deltas = [float(row["delta"]) for row in rows_of(study / "tag_histograms.csv")]
-    assert deltas == pytest.approx((medians - medians.mean(0)).ravel(), abs=1e-5 * medians.max())
+    assert np.abs(deltas - (medians - medians.mean(0)).ravel()).max() < 1e-5 * medians.max()
 
 
 def test_report_has_every_figure(study, visit):
