@@ -80,7 +80,10 @@ void complete_splits(Corpus& corpus, const Matrix<std::uint8_t>& signatures, std
 class PartsWriter {
  public:
   PartsWriter(const Path& path, const Json& settings, const Corpus& corpus)
-      : file_(path, parts_format, settings), geometry_(path), all_(corpus), usable_(corpus) {
+      : file_(path, parts_format, settings),
+        geometry_(Path(path) += ".geometry"),
+        all_(corpus),
+        usable_(corpus) {
     usable_.fonts.clear();
     usable_.weights = {0, corpus.tags.size()};
   }

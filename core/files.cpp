@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 
 #include "core/error.hpp"
@@ -27,6 +26,27 @@ void make_folder(const Path& folder) {
   std::error_code cause;
   if (!folder.empty()) fs::create_directories(folder, cause);
   if (cause) fail(folder, "make the folder", cause);
+}
+
+bool is_locked_by_another(int descriptor) {
+  return ::flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+/// Opens and empties the temporary file of `target`, which a killed run may have left behind.
+std::FILE* claim(const Path& temporary, const Path& target) {
+  const int descriptor = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW, 0666);
+  if (descriptor < 0) fail(target, "write");
+  // Between open and lock, another writer may have renamed this very file into its result.
+  struct stat opened = {};
+  struct stat named = {};
+  if (is_locked_by_another(descriptor) || ::fstat(descriptor, &opened) != 0 ||
+      ::stat(temporary.c_str(), &named) != 0 || opened.st_ino != named.st_ino) {
+    ::close(descriptor);
+    throw Error(to_utf8(target), ": another glyphsift is writing this file");
+  }
+  std::FILE* file = ::ftruncate(descriptor, 0) == 0 ? ::fdopen(descriptor, "wb") : nullptr;
+  if (file == nullptr) fail(target, "write");
+  return file;
 }
 
 /// A regular file, open for reading.
@@ -95,17 +115,14 @@ OutputFile::OutputFile(Path path) : path_(std::move(path)) {
     if (fs::is_symlink(path_)) path_ = fs::canonical(path_);
   }
   make_folder(path_.parent_path());
-  temporary_ = path_;
-  static std::atomic<unsigned> serial = 0;
-  temporary_ += concat('.', ::getpid(), '-', serial++, temporary_suffix);
-  file_ = std::fopen(temporary_.c_str(), "wb");
-  if (file_ == nullptr) fail(path_, "write");
+  temporary_ = Path(path_) += temporary_suffix;
+  file_ = claim(temporary_, path_);
 }
 
 OutputFile::~OutputFile() {
-  std::fclose(file_);
   std::error_code ignored;
-  fs::remove(temporary_, ignored);
+  fs::remove(temporary_, ignored);  // While the lock is still held. After commit() it is empty.
+  std::fclose(file_);
 }
 
 void OutputFile::write(Bytes bytes) {
@@ -128,6 +145,7 @@ void OutputFile::commit() {
   std::error_code cause;
   fs::rename(temporary_, path_, cause);
   if (cause) fail(path_, "write", cause);
+  temporary_.clear();
 }
 
 void write_file(const Path& path, std::string_view contents) {
@@ -140,7 +158,7 @@ FolderLock::FolderLock(const Path& folder) {
   make_folder(folder);
   descriptor_ = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY);
   if (descriptor_ < 0 || ::access(folder.c_str(), W_OK) != 0) fail(folder, "write");
-  if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (is_locked_by_another(descriptor_)) {
     ::close(descriptor_);
     throw Error(to_utf8(folder), ": another glyphsift is writing to this folder");
   }

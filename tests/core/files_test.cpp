@@ -32,8 +32,15 @@ TEST_CASE("an output that is not committed leaves the earlier file whole, and no
   {
     OutputFile file(folder / "résumé.txt");
     file.write("half of a later");
+    check_error("another glyphsift",
+                [&] { write_file(folder / "résumé.txt", "at the same time"); });
   }
   CHECK(read_file(folder / "résumé.txt") == "earlier");
+  CHECK(count_files(folder) == 1);
+
+  write_file(folder / "résumé.txt.glyphsift-partial", "what a killed run left");
+  write_file(folder / "résumé.txt", "later");
+  CHECK(read_file(folder / "résumé.txt") == "later");
   CHECK(count_files(folder) == 1);
 }
 
@@ -49,7 +56,7 @@ TEST_CASE("errors about files name the file and the cause") {
 
 TEST_CASE("a folder has one writer at a time, who clears away what a killed one left") {
   const TemporaryFolder folder;
-  write_file(folder / "report.html.1-0.glyphsift-partial", "half");
+  write_file(folder / "report.html.glyphsift-partial", "half");
   {
     const FolderLock lock(folder.path());
     CHECK(count_files(folder) == 0);
