@@ -146,7 +146,7 @@ double average_precision(std::span<const float> scores, std::span<const std::uin
 
 bool TagQuality::is_weak() const {
   // Less than a seventh of the way from chance to a perfect ranking.
-  return average_precision - chance < (1 - chance) / 7;
+  return !(average_precision - chance >= (1 - chance) / 7);
 }
 
 std::vector<TagQuality> quality_of(const Dataset& dataset, const Predictions& predictions) {

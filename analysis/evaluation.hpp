@@ -27,7 +27,7 @@ struct TagQuality {
   double average_precision;
   double chance;  ///< The share of those fonts that have the tag.
 
-  /// Whether the ranking was hardly better than a random one.
+  /// Whether the ranking was hardly better than a random one, or could not be tested.
   bool is_weak() const;
 };
 

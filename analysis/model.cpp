@@ -24,7 +24,7 @@ Json to_json(const ModelCard& card) {
                        {"corpus", card.corpus},
                        {"synthetic", card.synthetic},
                        {"fingerprint", card.fingerprint},
-                       {"fonts", card.fonts},
+                       {"families", Json::array(card.families)},
                        {"seed", card.seed},
                        {"epochs", card.epochs},
                        {"ap_and_chance", Json::array(card.quality, describe)}});
@@ -37,7 +37,7 @@ ModelCard card_of(const TensorFile& file) try {
                  json.at("corpus").string(),
                  json.at("synthetic").boolean(),
                  json.at("fingerprint").string(),
-                 json.at("fonts").count(),
+                 json.at("families").strings(),
                  json.at("seed").count(),
                  json.at("epochs").count()};
   for (const Json& pair : json.at("ap_and_chance").items()) {
@@ -70,12 +70,14 @@ std::unique_ptr<ImpressionModel> train_model(const Dataset& dataset, const FontL
                                                    .checkpoint = dependent.checkpoint}};
     model = std::make_unique<AdditiveModel>(dataset, fonts, additive);
   }
+  std::vector<std::string> families;
+  for (const std::size_t font : fonts) families.push_back(corpus.fonts[font].family);
   model->card = {dataset.settings(),
                  corpus.tags,
                  corpus.name,
                  corpus.synthetic,
                  dataset.fingerprint(),
-                 fonts.size(),
+                 families,
                  options.seed,
                  paper ? options.epochs : 0,
                  {corpus.tags.size(), {unknown, unknown}}};

@@ -17,8 +17,8 @@ struct ModelCard {
   std::vector<std::string> tags;
   std::string corpus;
   bool synthetic = false;
-  std::string fingerprint;  ///< Of the dataset that it was trained on,
-  std::size_t fonts = 0;    ///< and how many of its fonts were used.
+  std::string fingerprint;            ///< Of the dataset that it was trained on,
+  std::vector<std::string> families;  ///< and the fonts of it that were used.
   std::uint64_t seed = 0;
   std::size_t epochs = 0;
   std::vector<TagQuality> quality;  ///< One for each tag.

@@ -13,7 +13,9 @@
 namespace glyphsift {
 namespace {
 
-constexpr std::size_t least_parts = 24;
+/// About what two plain letters have, under each recipe.
+constexpr std::size_t least_parts_of(Recipe recipe) { return recipe == Recipe::paper ? 24 : 120; }
+constexpr std::size_t few_letters = 10;
 
 std::int8_t to_steps(double value) {
   return static_cast<std::int8_t>(std::clamp(std::lrint(value / geometry_step), -127L, 127L));
@@ -135,9 +137,14 @@ Parts find_parts(std::span<const Letter> letters, const PartSettings& settings) 
 Reading read_source(const Source& source, const PartSettings& settings) {
   Reading reading{load_specimen(source, settings.drawing)};
   reading.parts = find_parts(reading.specimen.letters, settings);
+  const std::size_t least_parts = least_parts_of(settings.recipe);
   if (const std::size_t count = reading.parts.places.size(); count < least_parts) {
     throw Error(source.name(), ": has too few parts to judge: ", count, ", and ", least_parts,
                 " are needed");
+  }
+  if (const std::size_t count = reading.specimen.letters.size(); count < few_letters) {
+    reading.specimen.notes.push_back(
+        concat("with only ", counted(count, "letter"), ", scores are rough"));
   }
   return reading;
 }

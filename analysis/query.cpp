@@ -22,12 +22,14 @@ bool look_up(Term& term, const TagFinder& finder) {
   return term.trait != nullptr || !term.tags.empty();
 }
 
+bool is_negated(const std::string& word) { return word.find_first_of("-!~") == 0; }
+
 /// Takes the longest run of words from the front that is one term, as "art deco" is.
 Term take_term(std::vector<std::string>& words, const TagFinder& finder) {
-  const bool negated = words[0].starts_with('-');
+  const bool negated = is_negated(words[0]);
   if (negated || words[0].starts_with('+')) words[0].erase(0, 1);
   std::size_t length = 1;
-  while (length < std::min(words.size(), most_words_in_a_tag) && !words[length].starts_with('-')) {
+  while (length < std::min(words.size(), most_words_in_a_tag) && !is_negated(words[length])) {
     ++length;
   }
   for (; length > 0; --length) {

@@ -23,6 +23,7 @@ constexpr std::pair<const char*, const char*> everyday_words[] = {
     {"clean simple neutral minimal plain quiet peaceful legible readable", "calm"},
     {"retro old classic antique historic nostalgic", "vintage"},
     {"traditional bookish literary", "transitionalserif oldstylegaraldeserif"},
+    {"oldstyle", "oldstylegaraldeserif"},
     {"rough grunge grungy worn dirty gritty", "distressed rugged"},
     {"tough strong sturdy", "rugged"},
     {"scifi future space", "futuristic techno"},

@@ -2,6 +2,7 @@
 
 #include "analysis/statistics.hpp"
 #include "analysis/tag_names.hpp"
+#include "analysis/traits.hpp"
 #include "apps/explain/views.hpp"
 #include "apps/inputs.hpp"
 #include "apps/table.hpp"
@@ -14,6 +15,13 @@ std::optional<std::size_t> typed_tag(const Arguments& arguments, const ModelCard
   if (!arguments.has("--tag")) return std::nullopt;
   const std::string& word = arguments.text("--tag");
   const TagFinder finder(card.tags);
+  if (word.find_first_of("-!~") == 0)
+    throw Error("name the tag itself: evidence against it is shown too");
+  for (const TraitWord& trait : trait_words()) {
+    if (word == trait.word && !finder.named(word)) {
+      throw Error("\"", word, "\" is measured, not learned, so only search knows it");
+    }
+  }
   const std::vector<std::size_t> meanings = finder.meanings(word);
   if (meanings.empty()) throw Error(finder.unknown(word));
   if (!finder.named(word)) inform(concat(word, ": ", short_names(card.tags)[meanings[0]]));

@@ -55,7 +55,9 @@ std::string as_table(const std::vector<Prediction>& predictions, const ModelCard
     blocks.push_back(printable(concat(each.specimen.name, "  (", each.source.name(), ')')) + '\n' +
                      table.columns("  "));
   }
-  if (any_weak) blocks.emplace_back("? The model predicts this tag hardly better than chance.\n");
+  if (any_weak)
+    blocks.emplace_back(
+        "? The model predicts this tag hardly better than chance, or is untested on it.\n");
   return join(blocks, "\n");
 }
 

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 #include "analysis/query.hpp"
 #include "analysis/statistics.hpp"
@@ -26,6 +26,21 @@ std::vector<Path> folders_to_search(const Arguments& arguments) {
   std::vector<Path> folders;
   for (const std::string& name : arguments.operands()) folders.push_back(path_from_utf8(name));
   return folders.empty() ? system_font_folders() : folders;
+}
+
+/// A font that two of the folders reach is listed once.
+std::vector<Source> sources_in(const std::vector<Path>& folders) {
+  std::vector<Source> sources;
+  std::set<std::pair<Path, std::string>> seen;
+  for (const Path& folder : folders) {
+    for (Source& source : find_sources(to_utf8(folder))) {
+      if (folders.size() == 1 ||
+          seen.emplace(std::filesystem::weakly_canonical(source.path), source.file_name()).second) {
+        sources.push_back(std::move(source));
+      }
+    }
+  }
+  return sources;
 }
 
 /// One cache for each model and set of folders, so that searches of different ones keep theirs.
@@ -170,10 +185,7 @@ int run(const Arguments& arguments) {
   }
 
   const std::vector<Path> folders = folders_to_search(arguments);
-  std::vector<Source> sources;
-  for (const Path& folder : folders) {
-    std::ranges::move(find_sources(to_utf8(folder)), std::back_inserter(sources));
-  }
+  const std::vector<Source> sources = sources_in(folders);
   if (arguments.has("--output")) {
     protect_inputs(arguments.output(), arguments, sources);
     if (example) protect_inputs(arguments.output(), arguments, {*example});

@@ -55,15 +55,23 @@ struct Workplace {
  private:
   std::vector<Path> inputs(const Arguments& arguments) const {
     std::vector<Path> files = input.files();
-    if (model) files.push_back(model_path(arguments));
+    if (!model) return files;
+    if (arguments.has("--cap-height") || arguments.has("--epochs")) {
+      throw UsageError("--cap-height and --epochs cannot change a given model");
+    }
+    files.push_back(model_path(arguments));
     return files;
   }
 
   Dataset open() const {
     const Path parts = input.is_corpus() ? folder.place_for("parts.safetensors") : "";
     if (!model) return input.open(parts);
-    Dataset opened = input.open(parts, model->card.parts);
-    if (opened.settings().to_json().dump() != model->card.parts.to_json().dump()) {
+    // Both font readers draw alike, so the model's need not be the one at hand.
+    PartSettings wanted = model->card.parts;
+    wanted.font_reader = name_of(best_font_reader());
+    Dataset opened = input.open(parts, wanted);
+    wanted.font_reader = opened.settings().font_reader;
+    if (opened.settings().to_json().dump() != wanted.to_json().dump()) {
       throw Error("these parts were extracted with other settings than the model's; ",
                   "give the corpus itself instead");
     }
@@ -115,9 +123,9 @@ int run_report(const Arguments& arguments) {
     throw Error(to_utf8(results),
                 ": has no parts.safetensors; --parts names the file of 'extract'");
   }
-  refuse_to_overwrite(output,
-                      {parts, results / "scores.safetensors", results / "words.safetensors"});
   const Dataset dataset(parts);
+  refuse_to_overwrite(output, files_of(dataset.corpus()));
+  if (TensorFile::looks_like_one(output)) refuse_to_overwrite(output, {output});
   const auto [scores, analysis] = load_results(results, dataset);
   write_file(output, report_page(dataset, scores, assess(dataset, scores), analysis.words,
                                  draw_findings(dataset, analysis.words, analysis.seed)));

@@ -36,7 +36,7 @@ function showAccuracy() {
   const best = Math.min(20, Math.ceil(ranked.length / 2));
   const worst = Math.max(best, ranked.length - 20);
   show("accuracy-text",
-    `The model ranked ${counted(data.testFontCount, "font")} for each tag, having seen neither them nor their siblings. `,
+    `The model ranked ${counted(data.testFontCount, "font")} for each tag, having been trained on none of them. `,
     "Average precision (AP) is 100 when the fonts with the tag all come first. Tags with a high AP live in the parts of the letters; those near chance do not. ",
     ranked.some((index) => data.tags[index].paper != null) && "“Paper” is the AP that the paper published for a tag of that name on MyFonts, which has other fonts and other taggers. ",
     [[singleTagQueries, "single-tag"], [multiTagQueries, "multi-tag"]].map(([queries, kind]) =>

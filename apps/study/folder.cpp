@@ -34,7 +34,9 @@ TensorFile open_result(const Path& path, FileFormat format, const char* stage,
 }  // namespace
 
 StudyFolder::StudyFolder(Path folder, std::vector<Path> inputs)
-    : folder_(std::move(folder)), inputs_(std::move(inputs)), lock_(folder_) {}
+    : folder_(std::move(folder)), inputs_(std::move(inputs)), lock_(folder_) {
+  refuse_to_overwrite(folder_, inputs_);
+}
 
 Path StudyFolder::place_for(std::string_view name) const {
   Path path = folder_ / name;
@@ -46,9 +48,12 @@ void StudyFolder::write(std::string_view name, std::string_view contents) const 
   write_file(place_for(name), contents);
 }
 
+void StudyFolder::drop_report() const { std::filesystem::remove(place_for("report.html")); }
+
 Checkpoint StudyFolder::checkpoint() const { return {folder_ / "checkpoint", version}; }
 
 void StudyFolder::save(const Dataset& dataset, const ModelCard& card, const Scores& scores) const {
+  drop_report();
   Json settings = origin_of(dataset, card, scores.seed);
   settings.set("method", scores.method);
   TensorWriter file(place_for("scores.safetensors"), scores_format, settings);
@@ -61,6 +66,7 @@ void StudyFolder::save(const Dataset& dataset, const ModelCard& card, const Scor
 
 void StudyFolder::save(const Dataset& dataset, const ModelCard& card,
                        const Analysis& analysis) const {
+  drop_report();
   TensorWriter file(place_for("words.safetensors"), words_format,
                     origin_of(dataset, card, analysis.seed));
   file.add("centres", analysis.words.centres);

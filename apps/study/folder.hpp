@@ -39,6 +39,9 @@ class StudyFolder {
   void save(const Dataset& dataset, const ModelCard& card, const Analysis& analysis) const;
 
  private:
+  /// An earlier report would contradict the results that are about to be saved.
+  void drop_report() const;
+
   Path folder_;
   std::vector<Path> inputs_;
   FolderLock lock_;

@@ -1,8 +1,11 @@
 #include "apps/study/stages.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "analysis/extraction.hpp"
+#include "analysis/tag_names.hpp"
 #include "analysis/whole_image.hpp"
 #include "apps/terminal.hpp"
 
@@ -45,13 +48,24 @@ std::string method_of(const std::vector<Holdout>& holdouts, const ScoringOptions
   return (holdouts[0].name == "split" ? "the corpus's own test set" : "one held-out fold") + draw;
 }
 
+/// The fonts that are not of a family that the model was trained on, or in a group with one.
+FontList fonts_new_to(const ModelCard& card, const Dataset& dataset) {
+  std::set<std::string> families, groups;
+  for (const std::string& family : card.families) families.insert(comparable(family));
+  const std::vector<CorpusFont>& fonts = dataset.corpus().fonts;
+  for (const CorpusFont& font : fonts) {
+    if (families.contains(comparable(font.family))) groups.insert(font.group);
+  }
+  return dataset.fonts_where([&](std::size_t i) { return !groups.contains(fonts[i].group); });
+}
+
 }  // namespace
 
 std::vector<Option> extraction_options() {
   return {{"--recipe", "default|paper", "Our additive model, or section 4 of the paper", "default"},
           {"--least-fonts", "N",
-           "Keep the tags that hold for at least N fonts (default: those of vocabulary.txt, or "
-           "else 15 fonts or 0.53% of them, whichever is more)"},
+           "Keep the tags that hold for N fonts or more, besides any in a vocabulary.txt (default: "
+           "only those; without that file, 15 fonts and 0.53% of them)"},
           {"--cap-height", "PIXELS", "How tall the capitals are drawn", "96"},
           seed_option()};
 }
@@ -75,6 +89,13 @@ std::vector<Option> operator+(std::vector<Option> first, const std::vector<Optio
   return first;
 }
 
+std::vector<Path> files_of(const Corpus& corpus) {
+  const Path folder = corpus.table_path.parent_path();
+  std::vector<Path> files = {corpus.table_path, folder / "folds.csv", folder / "vocabulary.txt"};
+  for (const CorpusFont& font : corpus.fonts) files.push_back(font.source.path);
+  return files;
+}
+
 StudyInput::StudyInput(const Arguments& arguments)
     : arguments_(arguments), path_(path_from_utf8(arguments.operands()[0])) {
   settings_of(arguments);
@@ -92,8 +113,8 @@ StudyInput::StudyInput(const Arguments& arguments)
 
 std::vector<Path> StudyInput::files() const {
   if (!corpus_) return {path_};
-  std::vector<Path> files = {corpus_->table_path, path_ / "folds.csv", path_ / "vocabulary.txt"};
-  for (const CorpusFont& font : corpus_->fonts) files.push_back(font.source.path);
+  std::vector<Path> files = files_of(*corpus_);
+  files.push_back(path_);
   return files;
 }
 
@@ -118,6 +139,9 @@ Trained train_and_score(const Arguments& arguments, const Dataset& dataset,
   const bool cross_validate = arguments.has("--cross-validate");
   const ScoringOptions scoring = scoring_of(arguments, dataset);
   ModelOptions options{arguments.count("--epochs", 1, most_epochs), arguments.seed()};
+  if (arguments.has("--epochs") && dataset.settings().recipe != Recipe::paper) {
+    throw UsageError("--epochs needs --recipe paper: the default recipe is solved outright");
+  }
   const std::vector<Holdout> holdouts = holdouts_of(dataset, cross_validate);
   const Checkpoint folds =
       checkpoint.depending_on(concat(options.epochs, ' ', options.seed, ' ', scoring.single_draw));
@@ -164,25 +188,29 @@ Scores score_unseen(const Arguments& arguments, const Dataset& dataset,
   const ModelCard& card = model.card;
   const Corpus& corpus = dataset.corpus();
   const ScoringOptions scoring = scoring_of(arguments, dataset);
-  Scores scores{.predictions = {dataset.all_fonts()},
-                .method = "a model trained on " + card.corpus,
-                .seed = scoring.seed};
+  Scores scores{.method = "a model trained on " + card.corpus, .seed = scoring.seed};
+  FontList& fonts = scores.predictions.fonts = fonts_new_to(card, dataset);
+  if (fonts.empty()) {
+    throw Error("the model was trained on all these fonts; use --cross-validate without --model");
+  }
   if (card.fingerprint == dataset.fingerprint()) {
-    if (card.fonts == dataset.size()) {
-      throw Error("the model was trained on all these fonts; use --cross-validate without --model");
-    }
     const std::vector<Holdout> holdouts = holdouts_of(dataset, false);
-    scores.predictions.fonts = holdouts[0].test;
+    fonts = holdouts[0].test;
     scores.method = method_of(holdouts, scoring);
-  } else {
-    warn(concat("the model is from another extraction, of ", card.corpus,
-                "; all fonts are scored, ", "and any that it was trained on will flatter it"));
+  } else if (fonts.size() < dataset.size()) {
+    warn(concat("not scored: ", counted(dataset.size() - fonts.size(), "font"),
+                " that the model was trained on, or of the same group"));
   }
 
+  const TagFinder finder(card.tags);
   std::vector<std::size_t> columns;
   for (const std::string& tag : corpus.tags) {
-    columns.push_back(std::ranges::find(card.tags, tag) - card.tags.begin());
-    if (columns.back() == card.tags.size()) throw Error("the model has no tag \"", tag, '"');
+    const std::optional<std::size_t> column = finder.named(tag);
+    if (!column) {
+      throw Error("the model has no tag \"", tag,
+                  "\"; a vocabulary.txt in the corpus can name the tags to score");
+    }
+    columns.push_back(*column);
   }
   const Matrix<float> all = score_fonts(model, dataset, scores.predictions.fonts, scoring);
   scores.predictions.scores = transposed(select_rows(transposed(all), columns));
@@ -191,6 +219,9 @@ Scores score_unseen(const Arguments& arguments, const Dataset& dataset,
 
 std::string summary_of(const Dataset& dataset, const Scores& scores, const Assessment& assessment) {
   const Corpus& corpus = dataset.corpus();
+  if (std::isnan(assessment.evaluation.mean_precision.value)) {
+    return "No test font has any tag, so there is no mAP. --cross-validate tests every font.\n";
+  }
   const auto points = [](double share) { return fixed(100 * share, 1); };
   const auto interval = [&](const Estimate& estimate) {
     return concat(points(estimate.value), " (", points(estimate.low), " to ", points(estimate.high),

@@ -18,6 +18,9 @@ Option words_option();
 /// Joins lists of options.
 std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
 
+/// Its tables and font files.
+std::vector<Path> files_of(const Corpus& corpus);
+
 /// The first operand of a stage: a corpus, or a parts file that `extract` made of one.
 class StudyInput {
  public:

@@ -69,6 +69,7 @@ TEST_CASE("a query is split into tags, everyday words and traits") {
   CHECK(terms[1].fit(font) == doctest::Approx(sigmoid(-2)));
   CHECK(terms[2].fit(font) > 0.99);
   check_error("did you mean elegant?", [] { parse_query("calm elegnt", tags); });
+  CHECK(parse_query("!calm", tags)[0].negated);
   check_error("no words", [] { parse_query(" , ", tags); });
 }
 

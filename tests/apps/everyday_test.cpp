@@ -92,6 +92,15 @@ TEST_CASE("predict scores what it can, and names what it cannot") {
   CHECK(contains(run({"predict", pictures.plain, "--top", "99"}).results, "Lunar New Year ?"));
 }
 
+TEST_CASE("a picture with next to nothing in it gets no scores") {
+  const TemporaryFolder folder;
+  const PracticeFont font = draw_practice_font(5, font_with({}), {.characters = U"l"});
+  write_file(folder / "l.png", encode_png(font.specimen.letters[0].pixels));
+  const Outcome outcome = run({"predict", folder / "l.png"});
+  CHECK((outcome.status == 1 && outcome.results.empty()));
+  CHECK(contains(outcome.messages, "too few parts"));
+}
+
 TEST_CASE("explain's parts add up to the logit of predict's score") {
   const Pictures pictures;
   const Json predicted = Json::parse(run({"predict", pictures.slab, "--format", "json"}).results);

@@ -89,15 +89,18 @@ TEST_CASE("a study uses the corpus's own split and queries, and lists what it le
 TEST_CASE("one seed gives the same bytes on any number of threads, and stage by stage") {
   for (const std::string recipe : {"paper", "default"}) {
     const TemporaryFolder folder;
-    study(corpus(), folder / "one", "--epochs 3 --threads 1 --recipe " + recipe);
-    study(corpus(), folder / "three", "--epochs 3 --threads 3 --recipe " + recipe);
+    const std::string options = "--recipe " + recipe + (recipe == "paper" ? " --epochs 3" : "");
+    study(corpus(), folder / "one", options + " --threads 1");
+    study(corpus(), folder / "three", options + " --threads 3");
     check_same_results(folder / "one", folder / "three");
 
     const Path out = folder / "stages";
     const Path parts = out / "parts.safetensors";
     const Path model = out / "model.safetensors";
     succeed({"extract", corpus(), "-o", parts, "--least-fonts", "3", "--recipe", recipe});
-    succeed({"train", parts, "-o", model, "--epochs", "3"});
+    Words train = {"train", parts, "-o", model};
+    for (const std::string& word : split(options, " ")) train.push_back(word);
+    succeed(train);
     succeed({"evaluate", parts, "--model", model, "-o", out});
     succeed({"analyze", parts, "--model", model, "-o", out, "--words", "12"});
     succeed({"report", out});
@@ -136,12 +139,22 @@ TEST_CASE("stages refuse results and models that do not belong together") {
   fails_with({"evaluate", parts, "--model", out / "model.safetensors", "-o", out.path()},
              "trained on all these fonts");
   fails_with({"train", parts, "-o", parts}, "is an input");
+  fails_with({"report", out.path(), "-o", out / "model.safetensors"}, "is an input");
+  fails_with({"study", corpus(), "-o", corpus(), "--least-fonts", "3"}, "is an input");
   fails_with({"train", parts, "-o", out / "other", "--recipe", "default"}, "for the paper recipe");
   fails_with({"predict", "font.ttf", "--model", parts}, "is a parts file, not a model file");
 
   succeed({"train", parts, "-o", out / "other", "--epochs", "2"});
   succeed({"analyze", parts, "--model", out / "other", "-o", out.path()});
+  CHECK_FALSE(fs::exists(out / "report.html"));
   fails_with({"report", out.path()}, "different models");
+
+  // Even from another extraction, the fonts that a model was trained on are not scored.
+  succeed({"evaluate", corpus(), "--model", out / "other", "--least-fonts", "3", "--seed", "1",
+           "-o", out / "again"});
+  const std::string scored = read_file(out / "again/predictions.csv");
+  CHECK((contains(scored, "font25,") && !contains(scored, "font3,")));
+
   succeed({"extract", corpus(), "-o", parts, "--least-fonts", "4"});
   fails_with({"report", out.path()}, "from other fonts or settings");
 
