@@ -235,7 +235,10 @@ Image stretch(const Image& faint, float noise, bool lossy) {
     const int own = floor > 0 ? (peaks[piece] + plateaus[piece]) / 2 : peaks[piece];
     const bool paler = plateaus[piece] > std::max(0.3 * solid, 0.8 * own);
     const float black = std::max(floor + 1, (paler ? std::min(solid, own) : solid) - floor);
-    const float coverage = (255 - faint.data()[i] - floor) / (black - floor);
+    // JPEG's ripples are cut off both ends of an edge's ramp. To stretch the rest would roughen it.
+    const float level = 255 - faint.data()[i];
+    const float coverage =
+        lossy && level < black ? level / (black + floor) : (level - floor) / (black - floor);
     clean.data()[i] = 255.5F - 255 * std::clamp(coverage, 0.0F, 1.0F);
   }
   if (floor > 0) remove_ripples(clean);

@@ -69,6 +69,10 @@ Specimen size_letters(std::span<const LetterImage> images, const DrawOptions& op
   const float measured_x_height = median_height(inked, U"acemnorsuvwxz");
   const float x_height = measured_x_height > 0 ? measured_x_height : 0.73F * cap_height;
   const std::optional<float> shared = shared_baseline(inked, cap_height);
+  // All of them, since an anti-aliased I may have no greys either.
+  const bool hard_edged = std::all_of(inked.begin(), inked.end(), [](const Measured& one) {
+    return has_hard_edges(one.image->pixels);
+  });
 
   Specimen specimen;
   for (const auto& [image, ink] : inked) {
@@ -77,7 +81,8 @@ Specimen size_letters(std::span<const LetterImage> images, const DrawOptions& op
     if (is_in(image->character, U"gpqy")) baseline = std::min(baseline, ink.top + x_height);
     if (is_in(image->character, U"JQfj"))
       baseline = std::min(baseline, ink.top + 1.04F * cap_height);
-    Letter letter = fit_letter(image->pixels, shared.value_or(baseline), cap_height, options);
+    Letter letter =
+        fit_letter(image->pixels, shared.value_or(baseline), cap_height, hard_edged, options);
     letter.character = image->character;
     if (!letter.pixels.empty()) specimen.letters.push_back(std::move(letter));
   }

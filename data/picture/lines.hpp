@@ -29,9 +29,12 @@ std::vector<int> plausible_pieces(const Components& components);
 /// From top to bottom.
 std::vector<TextLine> find_lines(const Image& picture, const Components& components);
 
+/// Whether the ink was drawn or saved without greys, so that its curves are staircases.
+bool has_hard_edges(const Image& image);
+
 /// Crops a letter to its ink and a margin, and scales it as the options say. `baseline` and
 /// `cap_height` are in the pixels given. The result has no pixels if it has no ink.
-Letter fit_letter(const Image& pixels, float baseline, float cap_height,
+Letter fit_letter(const Image& pixels, float baseline, float cap_height, bool hard_edged,
                   const DrawOptions& options);
 
 }  // namespace glyphsift

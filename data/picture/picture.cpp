@@ -1,7 +1,9 @@
 #include "data/picture.hpp"
 
+#include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "data/limits.hpp"
@@ -126,16 +128,49 @@ Image cut_out(const Image& picture, const Components& components, const Cluster&
   return alone;
 }
 
+/// A Gaussian blur, just slight enough for a line one pixel wide to stay ink.
+Image smoothed(const Image& image) {
+  constexpr float sigma = 0.7F;
+  std::array<float, 5> taps{};
+  for (int i = 0; i < 5; ++i) taps[i] = std::exp(-0.5F * (i - 2) * (i - 2) / (sigma * sigma));
+  const float total = std::accumulate(taps.begin(), taps.end(), 0.0F);
+  Image result(image.rows(), image.columns());
+  const Image padded = crop(image, Box{0, 0, image.width(), image.height()}.grown(2));
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) {
+      float sum = 0;
+      for (int i = 0; i < 25; ++i) sum += taps[i / 5] * taps[i % 5] * padded(y + i / 5, x + i % 5);
+      result(y, x) = std::lround(sum / (total * total));
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
-Letter fit_letter(const Image& pixels, float baseline, float cap_height,
+bool has_hard_edges(const Image& image) {
+  std::size_t greys = 0;
+  std::size_t edges = 0;
+  bool in_ink = false;
+  for (const std::uint8_t pixel : image.values()) {
+    greys += pixel >= 32 && pixel < 224;
+    edges += in_ink != (pixel < ink_threshold);
+    in_ink = pixel < ink_threshold;
+  }
+  return 100 * greys <= edges;
+}
+
+Letter fit_letter(const Image& pixels, float baseline, float cap_height, bool hard_edged,
                   const DrawOptions& options) {
   const float factor = options.keep_image_size ? 1 : options.cap_height / cap_height;
   const Box ink = ink_bounds(pixels, 250);
   if (ink.empty() || std::max(ink.width(), ink.height()) > limits::letter_extent * cap_height)
     return {};
   const Box source = ink.grown(2);
-  Image sized = scaled(crop(pixels, source), factor);
+  Image sized = crop(pixels, source);
+  // The steps of a staircase would be taken for parts. Shrinking far enough averages them away.
+  if (hard_edged && !options.keep_image_size && factor > 0.25F) sized = smoothed(sized);
+  sized = scaled(sized, factor);
   // Enlarging widens the grey of an edge. Clipping both ends of the ramp narrows it again.
   const float clip = 255 * 0.15F * std::clamp(factor - 1, 0.0F, 1.0F);
   for (std::uint8_t& pixel : sized.values()) {
@@ -150,6 +185,7 @@ Letter fit_letter(const Image& pixels, float baseline, float cap_height,
 Specimen find_letters(Image picture, const DrawOptions& options) {
   Components components = pieces_of(picture);
   if (lift_off_badge(picture, components)) components = pieces_of(picture);
+  const bool hard_edged = has_hard_edges(picture);
   Specimen specimen;
   if (const float slope = find_slope(components); slope != 0) {
     picture = levelled(picture, slope);
@@ -167,8 +203,9 @@ Specimen find_letters(Image picture, const DrawOptions& options) {
       } else if (specimen.letters.size() == limits::picture_letters) {
         ++too_many;
       } else {
-        Letter letter = fit_letter(cut_out(picture, components, cluster),
-                                   line.baseline - (cluster.box.top - 1), line.cap_height, options);
+        Letter letter =
+            fit_letter(cut_out(picture, components, cluster), line.baseline - (cluster.box.top - 1),
+                       line.cap_height, hard_edged, options);
         if (!letter.pixels.empty()) specimen.letters.push_back(std::move(letter));
       }
     }

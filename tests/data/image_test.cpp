@@ -5,6 +5,7 @@
 #include <array>
 
 #include "data/picture.hpp"
+#include "data/picture/lines.hpp"
 #include "data/practice.hpp"
 #include "tests/data/made_fonts.hpp"
 #include "tests/data/readers.hpp"
@@ -196,6 +197,27 @@ TEST_CASE("picture: letters are found with their dots, and sized as the font's o
       CHECK(rise(found.letters[i]) == Approx(rise(right.letters[i])).epsilon(0.04));
     }
   }
+}
+
+TEST_CASE("picture: hard edges are smoothed, unless the image is to keep its size") {
+  const Image soft = line_of(U"Hamburgefonts");
+  Image hard = soft;
+  for (std::uint8_t& pixel : hard.values()) pixel = pixel < ink_threshold ? 0 : 255;
+  CHECK(!has_hard_edges(soft));
+  for (const Letter& letter : find_letters(hard, {.keep_image_size = true}).letters) {
+    CHECK(has_hard_edges(letter.pixels));
+  }
+  // Along a staircase the grey swings to and fro, which second differences measure.
+  const auto roughness = [](const Image& picture) {
+    double sum = 0;
+    for (const Letter& letter : find_letters(picture).letters) {
+      const auto pixels = letter.pixels.values();
+      for (std::size_t i = 2; i < pixels.size(); ++i)
+        sum += std::abs(pixels[i] - 2 * pixels[i - 1] + pixels[i - 2]);
+    }
+    return sum;
+  };
+  CHECK(roughness(hard) < roughness(soft));
 }
 
 TEST_CASE("picture: each line has its own size, and rules and frames are not letters") {
