@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "data/font.hpp"
 #include "synthesis/generator/model.hpp"
+#include "synthesis/generator/whole.hpp"
 
 namespace glyphsift::synthesis {
 namespace {
@@ -68,7 +69,8 @@ GeneratedLetter draw_letter(const GeneratorModel& model, const Request& request,
                             std::optional<float> widening) {
   const Template shape(
       unpack(model.templates[request.style * model.characters.size() + request.character]));
-  const Field field = draw_warped(shape, outputs.data(), drawing_step, half_gap);
+  Field field = draw_warped(shape, outputs.data(), drawing_step, half_gap);
+  restore_dots(field);
   const Bounds ink = ink_of(field).box;
   const auto predicted = [&](Measure measure) {
     return model.typical(request.character, measure) +

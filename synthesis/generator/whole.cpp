@@ -4,6 +4,8 @@
 #include <cmath>
 #include <queue>
 
+#include "data/image.hpp"
+
 namespace glyphsift::synthesis {
 namespace {
 
@@ -93,6 +95,16 @@ void keep_whole(Field& letter, const Matrix<float>& model, float half_gap) {
 
 void add_ink(Field& letter, int row, int column, float radius) {
   paint(letter.values, row * letter.values.width() + column, 1, radius / letter.step);
+}
+
+void restore_dots(Field& letter) {
+  constexpr float least_radius = 1.4F;
+  for (const Component& piece : connected_components(image_of(coverage_of(letter))).pieces) {
+    const Box& box = piece.box;
+    if (static_cast<float>(std::max(box.width(), box.height())) * letter.step < 2 * least_radius) {
+      add_ink(letter, (box.top + box.bottom) / 2, (box.left + box.right) / 2, least_radius);
+    }
+  }
 }
 
 }  // namespace glyphsift::synthesis

@@ -20,4 +20,7 @@ inline constexpr float hairline = 0.6F;
 /// Paints a disc of ink, whose radius is in texels, around one of the letter's pixels.
 void add_ink(Field& letter, int row, int column, float radius);
 
+/// Enlarges pieces that have worn down to specks: Arabic letters differ by their dots alone.
+void restore_dots(Field& letter);
+
 }  // namespace glyphsift::synthesis

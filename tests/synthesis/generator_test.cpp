@@ -219,6 +219,18 @@ TEST_CASE("keep_whole mends a broken stroke, parts merged pieces, and leaves sou
   check(U'O', -1, {1, 1});
 }
 
+TEST_CASE("restore_dots enlarges a speck and nothing else") {
+  Outline outline;
+  add_box(outline, 0, 0, 1.5F, 30);
+  add_ellipse(outline, {0.75F, 38}, 0.8F, 0.8F);
+  Field letter = doubled(field_of(outline, 6));
+  const float beside_stem = letter({2, 15});
+  REQUIRE(letter({1.75F, 38}) > 0);
+  restore_dots(letter);
+  CHECK(letter({1.75F, 38}) < 0);
+  CHECK(letter({2, 15}) == beside_stem);
+}
+
 TEST_CASE("a generator draws an unseen font in its own units, weight, width and spacing") {
   const Generator generator(toy_model());
   for (const ToyFont font : {ToyFont{30, 9}, ToyFont{43, 4}}) {
