@@ -1,6 +1,7 @@
 #include "analysis/extraction.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "analysis/catalogue.hpp"
@@ -62,8 +63,11 @@ std::optional<Dataset> reusable_parts(const Path& path, const Json& settings) tr
 void complete_splits(Corpus& corpus, const Matrix<std::uint8_t>& signatures, std::uint64_t seed) {
   std::vector<CorpusFont>& fonts = corpus.fonts;
   std::vector<std::string> families;
+  std::map<Path, std::string> family_of_file;  // The faces of a collection count as one family.
   for (const CorpusFont& font : fonts) {
     families.push_back(font.group.empty() ? font.family : font.group);
+    if (font.source.kind != Source::Kind::font) continue;
+    families.back() = family_of_file.emplace(font.source.path, families.back()).first->second;
   }
   const bool has_groups =
       std::ranges::none_of(fonts, [](const CorpusFont& font) { return font.group.empty(); });
