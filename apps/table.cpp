@@ -10,7 +10,7 @@ namespace {
 
 std::string csv_text(const Cell& cell) {
   if (cell.is_number) return cell.text;
-  const std::string text = printable(cell.text);
+  std::string text = printable(cell.text);
   const bool formula = trim(text).find_first_of("=+-@") == 0;
   // Semicolons separate cells in many locales, where one could start a formula inside the text.
   if (!formula && text.find_first_of(",;\"") == std::string::npos) return text;

@@ -29,7 +29,7 @@ search --tags "bold sans" --top 8 -o "$out/search-bold-sans.html"
 step "Explaining the best font for each of a dozen tags"
 : >"$out/explained.txt"
 : >"$out/cards.html"
-for tag in slab serif formal-script blackletter techno stencil rounded-sans childlike distressed \
+for tag in slab serif script blackletter stiff stencil rounded-sans childlike distressed \
   monospace geometric-sans loud; do
   font=$(search --tags "$tag" --format csv 2>/dev/null | files_of |
     grep -vxF -f "$out/explained.txt" | head -n 1)

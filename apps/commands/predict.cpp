@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/deep_sets.hpp"
 #include "analysis/statistics.hpp"
@@ -34,7 +35,7 @@ void predict(Prediction& prediction, const ImpressionModel& model, const Argumen
 
 std::string bar_of(float score) {
   std::string bar;
-  for (float filled = 0.025F; filled < score; filled += 0.05F) bar += "█";
+  for (long blocks = std::lround(20 * score); blocks > 0; --blocks) bar += "█";
   return bar;
 }
 
