@@ -31,13 +31,13 @@ ShapedText shape_mark(const Font& font, char32_t mark) {
 ExampleFont load_font(const Source& source, std::u32string_view characters) {
   if (source.kind != Source::Kind::font) throw Error(to_utf8(source.path), ": not a font file");
   const Font font(source.path, source.choice);
-  std::vector<std::optional<Reference>> outlines;
+  std::vector<Reference> letters;  // A missing one has the character 0.
   float heights = 0;
   std::size_t count = 0;
   for (const char32_t character : characters) {
-    outlines.push_back(read_letter(font, character));
-    if (!outlines.back()) continue;
-    heights += bounds_of(outlines.back()->outline).height();
+    letters.push_back(read_letter(font, character).value_or(Reference()));
+    if (letters.back().character == 0) continue;
+    heights += bounds_of(letters.back().outline).height();
     ++count;
   }
 
@@ -45,15 +45,15 @@ ExampleFont load_font(const Source& source, std::u32string_view characters) {
   ExampleFont example{std::vector<ExampleLetter>(characters.size())};
   std::vector<float> depths;
   for (std::size_t i = 0; i < characters.size(); ++i) {
-    if (!outlines[i]) continue;
-    const Outline outline = transformed(outlines[i]->outline, Affine::scale(scale));
+    if (letters[i].character == 0) continue;
+    const Outline outline = transformed(letters[i].outline, Affine::scale(scale));
     const Bounds box = bounds_of(outline);
     if (std::max({box.width(), box.top, -box.bottom}) > 6 * letter_height) continue;
     const Field field = field_of(outline, example_margin);
     const float depth =
         -*std::min_element(field.values.values().begin(), field.values.values().end());
     if (depth < 0.2F) continue;
-    example.letters[i] = {pack(field), scale * outlines[i]->advance.value_or(0), depth};
+    example.letters[i] = {pack(field), scale * letters[i].advance.value_or(0), depth};
     depths.push_back(depth);
   }
   if (2 * depths.size() < characters.size()) {

@@ -53,7 +53,7 @@ struct ToyFont {
   }
   Letterform form(char32_t character) const {
     const Reference letter = (*this)[character];
-    return {field_of(letter.outline, 6), *letter.advance};
+    return {field_of(letter.outline, 6), letter.advance.value_or(0)};
   }
 };
 
@@ -236,7 +236,7 @@ TEST_CASE("a generator draws an unseen font in its own units, weight, width and 
   for (const ToyFont font : {ToyFont{30, 9}, ToyFont{43, 4}}) {
     Reference given = font[U'H'];
     given.outline = transformed(given.outline, Affine::scale(20));
-    given.advance = 20 * *given.advance;
+    given.advance = 20 * given.advance.value_or(0);
     const std::vector<GeneratedLetter> letters = generator.generate({&given, 1}, U"Oi");
     const Ink made = ink_of(upright(letters[0]));
     const Ink real = font.form(U'O').ink;
@@ -298,13 +298,13 @@ TEST_CASE("a vowel sign is read without its consonant or a dotted circle" * need
   if (best_font_reader() != FontReader::harfbuzz) return;
   const Font font(real_data() / "corpus/devanagari/fonts/Hind-Regular.ttf");
   const float headline = bounds_of(font.shape(U"प").outline).top;
-  const Reference above = read_letter(font, U'\u0947').value();
+  const Reference above = read_letter(font, U'\u0947').value_or(Reference());
   CHECK(above.advance == 0);
   CHECK(bounds_of(above.outline).bottom > 0.8 * headline);
   CHECK(bounds_of(above.outline).left < 0);
-  const Reference before = read_letter(font, U'\u093F').value();
+  const Reference before = read_letter(font, U'\u093F').value_or(Reference());
   CHECK(bounds_of(before.outline).top > headline);
-  CHECK(bounds_of(before.outline).right > 2 * *before.advance);
+  CHECK(bounds_of(before.outline).right > 2 * before.advance.value_or(0));
   CHECK(!read_letter(font, U'ب'));
 }
 
