@@ -170,6 +170,7 @@ class Solver {
     file.add("alpha", alpha_);
     file.add("weights", fit_.weights);
     file.add("bias", fit_.bias);
+    file.add("held_out", fit_.held_out_logits);
     file.add("mean", mean_);
     file.add("scale", std::vector{scale_});
   }
@@ -178,6 +179,7 @@ class Solver {
     alpha_ = file.matrix<float>("alpha", alpha_.rows(), tags());
     fit_.weights = file.matrix<float>("weights", problem_.features, tags());
     fit_.bias = file.vector<float>("bias", tags());
+    fit_.held_out_logits = file.matrix<float>("held_out", alpha_.rows(), tags());
     mean_ = file.vector<float>("mean", problem_.features);
     scale_ = file.vector<float>("scale", 1)[0];
   }
@@ -232,13 +234,12 @@ LogisticFit fit_logistic(const LogisticProblem& problem, const LogisticOptions& 
   Progress progress(options.label, (passes - pass) * examples);
   while (pass < passes) {
     const Indices order = shuffled_by_group(problem.groups, Random(options.seed).stream(pass));
-    const bool last = ++pass == passes;
     for (std::size_t block = 0; block < blocks; ++block) {
       solver.visit({order.begin() + examples * block / blocks,
                     order.begin() + examples * (block + 1) / blocks},
-                   last, progress);
+                   pass == 0, progress);
     }
-    if (last) break;
+    if (++pass == passes) break;
     options.checkpoint.save([&](TensorWriter& file) {
       solver.save(file);
       file.add_json("passes", pass);

@@ -27,8 +27,8 @@ namespace glyphsift {
 
 struct LogisticOptions {
   float penalty = 0.03F;
-  std::size_t block_size = 1024;
-  std::size_t passes = 8;  ///< If there are several blocks.
+  std::size_t block_size = 2048;
+  std::size_t passes = 6;  ///< If there are several blocks.
   std::uint64_t seed = 0;
   std::string label = "Training";
   Checkpoint checkpoint;
@@ -50,6 +50,7 @@ struct LogisticFit {
   std::vector<float> bias;
 
   /// (examples, tags): each example's logits when its fifth of its block is left out of the fit.
+  /// They are from the first pass, since later the other blocks have adapted to the example.
   Matrix<float> held_out_logits;
 };
 

@@ -140,7 +140,7 @@ Trained train_and_score(const Arguments& arguments, const Dataset& dataset,
   const ScoringOptions scoring = scoring_of(arguments, dataset);
   ModelOptions options{arguments.count("--epochs", 1, most_epochs), arguments.seed()};
   if (arguments.has("--epochs") && dataset.settings().recipe != Recipe::paper) {
-    throw UsageError("--epochs needs --recipe paper: the default recipe is solved outright");
+    warn("--epochs has no effect: the default recipe is solved outright, not in epochs");
   }
   const std::vector<Holdout> holdouts = holdouts_of(dataset, cross_validate);
   const Checkpoint folds =

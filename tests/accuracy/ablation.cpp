@@ -1,7 +1,7 @@
 // Cross-validates the default recipe with one ingredient changed at a time, on the fonts' files and
 // on screenshots of them, and prints the table of docs/method.md.
 //
-//     ablation PARTS SCREENSHOTS [ROWS]     SCREENSHOTS holds FILE.png for every font
+//     ablation PARTS SCREENSHOTS [ROW]     SCREENSHOTS holds FILE.png for every font
 #include <algorithm>
 #include <cstdio>
 #include <functional>
@@ -75,14 +75,15 @@ void measure(const Dataset& dataset, const std::vector<Parts>& screenshots,
 
 int main(int argc, char** argv) try {
   using namespace glyphsift;
-  if (argc < 3) throw Error("usage: ablation PARTS SCREENSHOTS [ROWS]");
+  if (argc < 3) throw Error("usage: ablation PARTS SCREENSHOTS [ROW]");
   const Dataset dataset(argv[1]);
   const std::vector<Parts> screenshots = read_screenshots(dataset, argv[2]);
-  const std::size_t rows = argc > 3 ? std::stoul(argv[3]) : std::size(variants);
   std::puts(
       "| Recipe | mAP, font files | mAP, screenshots | Calibration error |\n|---|---|---|---|");
-  for (const Variant& variant : std::span(variants).first(std::min(rows, std::size(variants)))) {
-    measure(dataset, screenshots, variant);
+  for (const Variant& variant : variants) {
+    if (argc == 3 || std::string_view(variant.name).starts_with(argv[3])) {
+      measure(dataset, screenshots, variant);
+    }
   }
   return 0;
 } catch (const std::exception& error) {
