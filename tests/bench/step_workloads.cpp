@@ -77,7 +77,7 @@ void generator_step(Job& job) {
   job.output(masking.download(nn::dropout(masking, ones, 0.2, mask)));
   time_steps(job, network.parameters(), [&](Tape& tape) {
     mask = random;
-    const Variable outputs = network.decode(tape, network.encode(tape, sets, mask), requests);
+    const Variable outputs = network.decode(tape, network.encode(tape, sets, 0, mask), requests);
     return nn::squared_error(tape, outputs, tape.input(targets));
   });
 }
