@@ -26,11 +26,14 @@
 #if defined(__GNUC__)
 #define GLYPHSIFT_INLINE [[gnu::always_inline]] inline
 #define GLYPHSIFT_UNROLL _Pragma("GCC unroll 64")
+// For a loop whose length may be unknown.
+#define GLYPHSIFT_UNROLL_SOME _Pragma("GCC unroll 6")
 // For a short loop that should become one vector operation: unrolled first, it often stays scalar.
 #define GLYPHSIFT_KEEP_LOOP _Pragma("GCC unroll 1")
 #else
 #define GLYPHSIFT_INLINE inline
 #define GLYPHSIFT_UNROLL
+#define GLYPHSIFT_UNROLL_SOME
 #define GLYPHSIFT_KEEP_LOOP
 #endif
 
@@ -231,6 +234,26 @@ GLYPHSIFT_INLINE Ints multiply_pairs(Ints a, Ints b) {
 #endif
 }
 
+/// Deals lanes from a and b in turn, within each group of four: a0 b0 a1 b1, or a2 b2 a3 b3.
+template <bool upper>
+GLYPHSIFT_INLINE Floats interleave(Floats a, Floats b) {
+#if defined(__AVX512F__)
+  return upper ? _mm512_maskz_unpackhi_ps(0xFFFF, a, b) : _mm512_maskz_unpacklo_ps(0xFFFF, a, b);
+#elif defined(__AVX2__)
+  return upper ? _mm256_unpackhi_ps(a, b) : _mm256_unpacklo_ps(a, b);
+#elif defined(__SSE2__) && !defined(GLYPHSIFT_PLAIN_ARRAYS)
+  return upper ? _mm_unpackhi_ps(a, b) : _mm_unpacklo_ps(a, b);
+#elif defined(__aarch64__) && !defined(GLYPHSIFT_PLAIN_ARRAYS)
+  return upper ? vzip2q_f32(a, b) : vzip1q_f32(a, b);
+#else
+  Floats result;
+  for (int i = 0; i < lanes; ++i) {
+    result[i] = (i % 2 == 0 ? a : b)[i / 4 * 4 + (upper ? 2 : 0) + i % 4 / 2];
+  }
+  return result;
+#endif
+}
+
 /// Asks for memory that will soon be read.
 GLYPHSIFT_INLINE void prefetch([[maybe_unused]] const void* start,
                                [[maybe_unused]] std::size_t bytes) {
@@ -291,6 +314,26 @@ GLYPHSIFT_INLINE void store(T* to, Vector vector, std::size_t count) {
   T values[lanes];
   store(values, vector);
   for (std::size_t i = 0; i < count; ++i) to[i] = values[i];
+}
+
+/// Stores four vectors as the columns of a table, of which it writes the first `count` rows. Row i
+/// starts at to + i * stride.
+GLYPHSIFT_INLINE void store_columns(float* to, std::ptrdiff_t stride, const Floats* columns,
+                                    int count = lanes) {
+  const Floats even[] = {interleave<false>(columns[0], columns[2]),
+                         interleave<true>(columns[0], columns[2])};
+  const Floats odd[] = {interleave<false>(columns[1], columns[3]),
+                        interleave<true>(columns[1], columns[3])};
+  GLYPHSIFT_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    float rows[lanes];  // Rows i, i + 4, ...
+    store(rows, i % 2 == 0 ? interleave<false>(even[i / 2], odd[i / 2])
+                           : interleave<true>(even[i / 2], odd[i / 2]));
+    GLYPHSIFT_UNROLL
+    for (int group = 0; group < lanes; group += 4) {
+      if (group + i < count) std::memcpy(to + (group + i) * stride, rows + group, 4 * sizeof *to);
+    }
+  }
 }
 
 template <typename T>

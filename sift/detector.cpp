@@ -16,12 +16,11 @@ constexpr int most_newton_steps = 5;
 constexpr float least_peak_share = 0.8F;
 
 bool is_beyond(float value, const Patch& patch) {
-  const float sign = value > 0 ? 1 : -1;
-  bool beyond = true;
-  for (const auto& line : patch) {
-    for (const float other : line) beyond &= sign * value >= sign * other;
-  }
-  return beyond;
+  const auto excess = [value](const std::array<float, 3>& line) {
+    return std::max(std::max(value * (line[0] - value), value * (line[1] - value)),
+                    value * (line[2] - value));
+  };
+  return std::max(std::max(excess(patch[0]), excess(patch[1])), excess(patch[2])) <= 0;
 }
 
 using Vector = std::array<double, 3>;  ///< x, y, layer.
@@ -76,7 +75,7 @@ float candidate_threshold(const Options& options) {
 }
 
 std::vector<Sample> find_candidates(const Octave& octave, const Options& options, Rows rows) {
-  constexpr int tile_width = 128, tile_height = 32;
+  constexpr int tile_width = 64, tile_height = 64;
   const float threshold = candidate_threshold(options);
   const auto find_peaks = kernels<Kernels>().find_peaks;
   const Box interior = octave.interior();
@@ -159,7 +158,9 @@ std::vector<Frame> orient(const Octave& octave, const Extremum& extremum, Candid
   std::array<float, bins> raw, smooth;
   kernels<Kernels>().orientation_histogram(octave.layer(extremum.sample.layer), frame, raw.data());
 
-  const auto at = [](const auto& histogram, int bin) { return histogram[(bin + bins) % bins]; };
+  const auto at = [](const auto& histogram, int bin) {
+    return histogram[bin < 0 ? bin + bins : bin < bins ? bin : bin - bins];
+  };
   for (int bin = 0; bin < bins; ++bin) {
     smooth[bin] = (at(raw, bin - 2) + at(raw, bin + 2)) / 16 +
                   (at(raw, bin - 1) + at(raw, bin + 1)) / 4 + raw[bin] * (6.0F / 16);

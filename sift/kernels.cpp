@@ -15,18 +15,26 @@ constexpr int descriptor_length = cells * cells * directions;
 
 // ---- Gradients ----
 
+struct Slopes {
+  Floats dx, dy;  ///< Rightwards and upwards.
+};
+
+/// Central differences at the pixels from (x, y) on.
+GLYPHSIFT_INLINE Slopes slopes_at(const Plane& plane, int x, int y) {
+  const float* centre = row_of(plane, y) + x;
+  return {load(centre + 1) - load(centre - 1),
+          load(centre - plane.stride) - load(centre + plane.stride)};
+}
+
 struct Gradients {
   Floats magnitude;
   Floats angle;  ///< Degrees in [0, 360], anticlockwise on the screen.
 };
 
-/// Central differences at the pixels from (x, y) on. The arctangent is a minimax polynomial on one
-/// octant, good to 0.01 degrees. It is the one OpenCV uses, so that angles fall in the same bins.
-GLYPHSIFT_INLINE Gradients gradients_at(const Plane& plane, int x, int y) {
-  const float* centre = row_of(plane, y) + x;
-  const Floats dx = load(centre + 1) - load(centre - 1);
-  const Floats dy = load(centre - plane.stride) - load(centre + plane.stride);
-
+/// The arctangent is a minimax polynomial on one octant, good to 0.01 degrees. It is the one OpenCV
+/// uses, so that angles fall in the same bins.
+GLYPHSIFT_INLINE Gradients polar(Slopes slopes) {
+  const auto [dx, dy] = slopes;
   const Floats tangent = min(abs(dx), abs(dy)) / (max(abs(dx), abs(dy)) + 1e-16F);
   const Floats square = tangent * tangent;
   Floats angle = square * -2.5397246F + 8.9140005F;
@@ -61,6 +69,41 @@ struct Window {
   }
 };
 
+/// Weighted gradients that wait for their histogram. Each step then runs over all of them in a
+/// short loop of whole vectors, where one long loop would mostly wait for its own results.
+struct Batch {
+  static constexpr int capacity = 512;
+  template <typename T>
+  using Column = T[capacity + 2 * lanes];
+
+  alignas(64) Column<float> dx, dy, magnitude, angle;
+  int size = 0;
+
+  /// Keeps the first `count` lanes.
+  GLYPHSIFT_INLINE void add(Slopes slopes, Floats weights, int count) {
+    const int end = size;
+    store(dx + end, slopes.dx * weights);
+    store(dy + end, slopes.dy * weights);
+    size = end + count;
+  }
+
+  bool full() const { return size >= capacity; }
+
+  /// Pads the batch with zeros to whole vectors, and turns it into magnitudes and angles. Returns
+  /// their number, and starts a new batch.
+  int finish() {
+    add({Floats{}, Floats{}}, Floats{}, lanes - 1);
+    const int count = size / lanes * lanes;
+    for (int i = 0; i < count; i += lanes) {
+      const Gradients gradients = polar({load(dx + i), load(dy + i)});
+      store(magnitude + i, gradients.magnitude);
+      store(angle + i, gradients.angle);
+    }
+    size = 0;
+    return count;
+  }
+};
+
 void store_bytes(std::uint8_t* to, const float* values, float scale) {
   float rounded[descriptor_length];
   for (int i = 0; i < descriptor_length; i += lanes) {
@@ -76,106 +119,125 @@ void orientation_histogram(const Plane& plane, Frame frame, float* histogram) {
   // Neighbours mostly share a bin, so each lane has its own histogram and waits for no other.
   // The extra bin is 360 degrees.
   float sums[(orientation_bins + 1) * lanes] = {};
+  Batch batch;
+  const auto count_batch = [&] {
+    const int count = batch.finish();
+    alignas(64) Batch::Column<std::int32_t> places;
+    for (int i = 0; i < count; i += lanes) {
+      const Ints bin = truncate(round(load(batch.angle + i) * (orientation_bins / 360.0F)));
+      store(places + i, bin * lanes + lane_numbers());
+    }
+    for (int i = 0; i < count; ++i) sums[places[i]] += batch.magnitude[i];
+  };
   for (int y = window.box.top; y < window.box.bottom; ++y) {
     for (int x = window.box.left; x < window.box.right; x += lanes) {
-      const Gradients gradients = gradients_at(plane, frame.x + x, frame.y + y);
-      const Ints inside = lane_numbers() + x < splat(window.box.right);
-      const Ints bin = truncate(round(gradients.angle * (orientation_bins / 360.0F)));
-      std::int32_t places[lanes];
-      float votes[lanes];
-      store(places, bin * lanes + lane_numbers());
-      store(votes, select(inside, gradients.magnitude * window.weights_at(x, y), Floats{}));
-      for (int i = 0; i < lanes; ++i) sums[places[i]] += votes[i];
+      batch.add(slopes_at(plane, frame.x + x, frame.y + y), window.weights_at(x, y),
+                min(lanes, window.box.right - x));
+      if (batch.full()) count_batch();
     }
   }
+  count_batch();
   for (int bin = 0; bin < orientation_bins; ++bin) histogram[bin] = sum(load(sums + bin * lanes));
   histogram[0] += sum(load(sums + orientation_bins * lanes));
 }
 
 // ---- Lowe's descriptor ----
 
-/// A gradient is shared among the 8 corners of the unit cube around it, in the space of rows,
-/// columns and directions. Each cube keeps its own corners side by side, which makes that one
-/// vector addition. The cubes reach half a cell beyond the descriptor on every side.
-class Cubes {
+/// A gradient is shared among the 4 cells whose centres lie around it, and in each between the 2
+/// nearest directions. Every square of four centres keeps its own corners side by side, which makes
+/// that two short vector additions. The squares reach half a cell beyond the descriptor.
+class Squares {
  public:
-  /// Coordinates count from the first cube: rows and columns in [0, cells + 1).
-  GLYPHSIFT_INLINE void add(Floats row, Floats column, Floats direction, Floats vote, int count) {
-    const Ints r = truncate(row), c = truncate(column), d = truncate(direction);
-    store(cube_ + waiting_, (r * side + c) * directions + (d & (directions - 1)));
-    store(row_ + waiting_, row - to_floats(r));
-    store(column_ + waiting_, column - to_floats(c));
-    store(direction_ + waiting_, direction - to_floats(d));
-    store(vote_ + waiting_, vote);
-    waiting_ += count;
-    if (waiting_ >= capacity) spread();
+  explicit Squares(float angle) : angle_(angle) {}
+
+  /// Coordinates count from the first square: rows and columns in [0, cells + 1].
+  GLYPHSIFT_INLINE void add(Slopes slopes, Floats weights, Floats row, Floats column, int count) {
+    const int end = batch_.size;
+    batch_.add(slopes, weights, count);
+    store(row_ + end, row);
+    store(column_ + end, column);
+    if (batch_.full()) spread();
   }
 
   void sum_into(float* histogram) {
     spread();
     for (int r = 0; r < cells; ++r) {
       for (int c = 0; c < cells; ++c) {
-        // The cell is a different corner of each of the four cubes that meet at it.
-        const auto corner = [&](int down, int across, int d, int turn) {
-          const int cube = ((r + 1 - down) * side + c + 1 - across) * directions + d;
-          return corners_[cube][4 * down + 2 * across + turn];
+        // The cell is a different corner of each of the four squares that meet at it.
+        const auto corner = [&](int down, int across, int d) {
+          return corners_[((r + 1 - down) * side + c + 1 - across) * turns + d][2 * down + across];
         };
-        float shares[directions][2];
-        for (int d = 0; d < directions; ++d) {
-          for (int turn = 0; turn < 2; ++turn) {
-            shares[d][turn] = (corner(0, 0, d, turn) + corner(0, 1, d, turn)) +
-                              (corner(1, 0, d, turn) + corner(1, 1, d, turn));
-          }
-        }
+        const auto total = [&](int d) {
+          return (corner(0, 0, d) + corner(0, 1, d)) + (corner(1, 0, d) + corner(1, 1, d));
+        };
         float* cell = histogram + (r * cells + c) * directions;
-        for (int d = 0; d < directions; ++d) {
-          cell[d] = shares[d][0] + shares[(d + directions - 1) % directions][1];
-        }
+        for (int d = 0; d < directions; ++d) cell[d] = total(d);
+        cell[0] += total(directions);
       }
     }
   }
 
  private:
   static constexpr int side = cells + 1;
-  static constexpr int capacity = 768;
+  static constexpr int turns = directions + 1;  ///< The last is the first again.
+
+  /// Finds each gradient's square and the lower of its directions, and splits its vote between the
+  /// two. Of its row and column, the fractions stay.
+  void locate(int count) {
+    const Floats edge = splat(side - 1e-6F);  // Rounding must not leave the last square.
+    const float turn = 360 - angle_;
+    for (int i = 0; i < count; i += lanes) {
+      const Floats row = min(load(row_ + i), edge), column = min(load(column_ + i), edge);
+      const Floats direction = (load(batch_.angle + i) + turn) * (directions / 360.0F);
+      const Ints r = truncate(row), c = truncate(column), d = truncate(direction);
+      const Floats vote = load(batch_.magnitude + i), upper = vote * (direction - to_floats(d));
+      store(place_ + i, (r * side + c) * turns + (d & (directions - 1)));
+      store(row_ + i, row - to_floats(r));
+      store(column_ + i, column - to_floats(c));
+      store(lower_ + i, vote - upper);
+      store(upper_ + i, upper);
+    }
+  }
 
   GLYPHSIFT_INLINE void spread_one(int i) {
     // A corner's share along an axis is 1 - fraction or fraction: start + slope * fraction.
-    static constexpr float start[3][8] = {
-        {1, 1, 1, 1, 0, 0, 0, 0}, {1, 1, 0, 0, 1, 1, 0, 0}, {1, 0, 1, 0, 1, 0, 1, 0}};
-    const float row = row_[i], column = column_[i], direction = direction_[i], vote = vote_[i];
-    float* corners = corners_[cube_[i]];
+    static constexpr float start[2][4] = {{1, 1, 0, 0}, {1, 0, 1, 0}};
+    const float row = row_[i], column = column_[i], lower = lower_[i], upper = upper_[i];
+    float* corners = &corners_[0][0] + 4 * place_[i];
     GLYPHSIFT_KEEP_LOOP
-    for (int k = 0; k < 8; ++k) {
-      const auto share = [k](int axis, float fraction) {
+    for (int k = 0; k < 4; ++k) {
+      const auto along = [k](int axis, float fraction) {
         return start[axis][k] + (1 - 2 * start[axis][k]) * fraction;
       };
-      corners[k] += (vote * share(0, row)) * (share(1, column) * share(2, direction));
+      const float share = along(0, row) * along(1, column);
+      corners[k] += share * lower;
+      corners[4 + k] += share * upper;
     }
   }
 
-  /// Takes turns among four distant runs, since neighbours would wait for each other's sums.
   void spread() {
-    const int run = waiting_ / 4;
-    for (int i = 0; i < run; ++i) {
+    store(row_ + batch_.size, Floats{});  // For the padding.
+    store(column_ + batch_.size, Floats{});
+    const int count = batch_.finish();
+    locate(count);
+    // It takes turns among four distant runs, since neighbours would wait for each other's sums.
+    for (int i = 0; i < count / 4; ++i) {
       GLYPHSIFT_UNROLL
-      for (int turn = 0; turn < 4; ++turn) spread_one(turn * run + i);
+      for (int run = 0; run < 4; ++run) spread_one(run * (count / 4) + i);
     }
-    for (int i = 4 * run; i < waiting_; ++i) spread_one(i);
-    waiting_ = 0;
   }
 
-  alignas(64) float corners_[side * side * directions][8] = {};
-  std::int32_t cube_[capacity + lanes];
-  float row_[capacity + lanes], column_[capacity + lanes], direction_[capacity + lanes];
-  float vote_[capacity + lanes];
-  int waiting_ = 0;
+  alignas(64) float corners_[side * side * turns][4] = {};
+  Batch batch_;
+  alignas(64) Batch::Column<float> row_, column_, lower_, upper_;
+  alignas(64) Batch::Column<std::int32_t> place_;
+  float angle_;
 };
 
 /// Narrows [low, high] to the x with |slope * x + offset| <= limit.
-GLYPHSIFT_INLINE void narrow(float slope, float offset, float limit, float& low, float& high) {
+GLYPHSIFT_INLINE void narrow(float slope, Floats offset, float limit, Floats& low, Floats& high) {
   const float inverse = 1 / (slope == 0 ? 1e-20F : slope);
-  const float a = (-limit - offset) * inverse, b = (limit - offset) * inverse;
+  const Floats a = (-limit - offset) * inverse, b = (limit - offset) * inverse;
   low = max(low, min(a, b));
   high = min(high, max(a, b));
 }
@@ -189,32 +251,38 @@ float length_of(const float* histogram) {
 }
 
 void descriptor_histogram(const Plane& plane, Frame frame, float* histogram) {
-  constexpr float half = (cells + 1) / 2.0F;  // Of the side of all cubes, in cells.
+  constexpr float half = (cells + 1) / 2.0F;  // Of the side of all squares, in cells.
   const float cell_size = cell_sigmas * frame.sigma;
   const Window window(plane, frame, descriptor_reach * frame.sigma, cell_size * cells / 2);
   const float cosine = ::cosf(frame.angle / degrees_per_radian) / cell_size;
   const float sine = ::sinf(frame.angle / degrees_per_radian) / cell_size;
 
-  Cubes cubes;
-  for (int y = window.box.top; y < window.box.bottom; ++y) {
-    // Only the span of this row that lies in the turned square.
-    const auto down = static_cast<float>(y);
-    auto low = static_cast<float>(window.box.left), high = static_cast<float>(window.box.right - 1);
+  // Of each row, only the span that lies in the turned square. Counted from beside the box, its
+  // ends are positive, and so truncate downwards.
+  const Box box = window.box;
+  std::int32_t starts[2 * most_radius + lanes], ends[2 * most_radius + lanes];
+  for (int y = box.top; y < box.bottom; y += lanes) {
+    const Floats down = to_floats(lane_numbers() + y);
+    const Floats left = to_floats(splat(box.left)), right = to_floats(splat(box.right));
+    Floats low = left, high = right - 1.0F;
     narrow(cosine, -down * sine, half, low, high);
     narrow(sine, down * cosine, half, low, high);
-    if (low > high) continue;
-    const int end = static_cast<int>(::floorf(high)) + 1;
-    for (int x = static_cast<int>(::ceilf(low)); x < end; x += lanes) {
-      const Gradients gradients = gradients_at(plane, frame.x + x, frame.y + y);
+    store(starts + (y - box.top), box.right - truncate(right - min(low, right)));
+    store(ends + (y - box.top), box.left + truncate(max(high + 1.0F, left) - left));
+  }
+
+  Squares squares(frame.angle);
+  for (int y = box.top; y < box.bottom; ++y) {
+    const auto down = static_cast<float>(y);
+    const int end = ends[y - box.top];
+    for (int x = starts[y - box.top]; x < end; x += lanes) {
       const Floats across = to_floats(lane_numbers() + x);
-      const Floats edge = splat(2 * half - 1e-6F);  // Rounding must not leave the last cube.
-      cubes.add(min(across * sine + (down * cosine + half), edge),
-                min(across * cosine + (half - down * sine), edge),
-                (gradients.angle + (360 - frame.angle)) * (directions / 360.0F),
-                gradients.magnitude * window.weights_at(x, y), min(lanes, end - x));
+      squares.add(slopes_at(plane, frame.x + x, frame.y + y), window.weights_at(x, y),
+                  across * sine + (down * cosine + half), across * cosine + (half - down * sine),
+                  min(lanes, end - x));
     }
   }
-  cubes.sum_into(histogram);
+  squares.sum_into(histogram);
 }
 
 // Clipping keeps a few strong edges from drowning the rest.
@@ -231,7 +299,7 @@ void clip_and_quantise(const float* histogram, std::uint8_t* descriptor) {
 
 void add_gradients(const Plane& plane, int y, float scale, DirectionSums* columns) {
   for (int x = 1; x < plane.width - 1; x += lanes) {
-    const Gradients gradients = gradients_at(plane, x, y);
+    const Gradients gradients = polar(slopes_at(plane, x, y));
     const Floats vote = gradients.magnitude * scale;
     if (!any(vote >= splat(0.5F))) continue;
     const Floats direction = gradients.angle * (directions / 360.0F);

@@ -35,10 +35,12 @@ struct Box {
 constexpr int most_radius = 512;
 constexpr int most_blur_width = 512;
 
-/// Half of a symmetric filter: weights[0] for the centre to weights[radius].
+/// Half of a symmetric filter: weights[k] is for the pixels k * spacing from the centre, up to
+/// `radius` pixels.
 struct Taps {
   const float* weights = nullptr;
   int radius = 0;
+  int spacing = 1;
 };
 
 /// Where a keypoint lies in its plane.
@@ -72,7 +74,7 @@ struct Kernels {
   void (*halve_row)(const float* from, int count, float* to);
 
   /// Blurs the box of `source`, with mirrored borders. Its top left pixel goes to `to`, and rows
-  /// are written in whole vectors.
+  /// are written four pixels at a time.
   void (*blur)(const Plane& source, Taps taps, Box box, float* to, std::ptrdiff_t to_stride);
 
   /// Lists the pixels of the box where coarse - fine reaches the threshold and no less extreme

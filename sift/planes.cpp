@@ -43,7 +43,7 @@ Workspace::~Workspace() = default;
 
 Workspace& thread_workspace() { return per_thread<Workspace>(); }
 
-Gaussian::Gaussian(double sigma) {
+Gaussian::Gaussian(double sigma, double source_sigma) {
   require(sigma >= 0 && 4 * sigma <= most_radius, "a blur's sigma must be from 0 to 128");
   const auto radius = static_cast<int>(std::lrint(8 * sigma + 1) / 2);
   std::vector<double> heights(radius + 1, 1.0);
@@ -52,7 +52,18 @@ Gaussian::Gaussian(double sigma) {
     heights[k] = std::exp(-k * k / (2 * sigma * sigma));
     total += 2 * heights[k];
   }
-  for (const double height : heights) weights_.push_back(static_cast<float>(height / total));
+  constexpr double least_variance = 2.3;
+  if (sigma * source_sigma > std::sqrt(least_variance) * std::hypot(sigma, source_sigma)) {
+    spacing_ = 2;
+  }
+  // The outermost pair of taps takes what is left of the sum, and so stands for the whole tails.
+  double rest = 1;
+  for (int k = 0; k <= radius; k += spacing_) {
+    const double copies = k == 0 ? 1 : 2;
+    const double weight = k + spacing_ > radius ? rest / copies : spacing_ * heights[k] / total;
+    weights_.push_back(static_cast<float>(weight));
+    rest -= copies * weight;
+  }
 }
 
 Box ink_box(const Image& image) {

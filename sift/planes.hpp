@@ -32,13 +32,25 @@ struct Workspace::Memory {
 };
 
 /// A sampled Gaussian of sum 1, cut at four sigmas. Sigma is from 0, which blurs nothing, to 128.
+///
+/// On an image that is already smooth, every other tap at twice the weight gives the same sum for
+/// half the work. Dropping taps adds a copy of the filter's spectrum at the frequency pi, where
+/// such an image has next to nothing. With s its own blur, what passes is at most
+///
+///     exp(-pi^2 v / 2),   v = s^2 sigma^2 / (s^2 + sigma^2)
+///
+/// of its contrast. Taps are dropped where that is about 1e-5 or less.
 class Gaussian {
  public:
-  explicit Gaussian(double sigma);
-  Taps taps() const { return {weights_.data(), static_cast<int>(weights_.size()) - 1}; }
+  /// `source_sigma` is the blur that the image has already.
+  explicit Gaussian(double sigma, double source_sigma = 0);
+  Taps taps() const {
+    return {weights_.data(), (static_cast<int>(weights_.size()) - 1) * spacing_, spacing_};
+  }
 
  private:
   std::vector<float> weights_;
+  int spacing_ = 1;
 };
 
 /// The least box that holds every pixel that differs from the top left one. Around it the image is

@@ -19,7 +19,7 @@ constexpr int most_drift = 16;
 
 /// Variances add when one blur follows another.
 Gaussian blur_between(double from, double to) {
-  return Gaussian(std::sqrt(std::max(to * to - from * from, 0.0)));
+  return Gaussian(std::sqrt(std::max(to * to - from * from, 0.0)), from);
 }
 
 /// Wide enough for the layers that are described to fall flat, and for the ink's mirror image to
@@ -179,13 +179,12 @@ Patch Octave::differences(int index, int x, int y) const {
     const Box box{x - 1, y - 1, x + 2, y + 2};
     kernels<Kernels>().blur(fine, steps_[index].taps(), box, top_layer, stride);
   }
-  Patch patch;
-  for (int i = 0; i < 3; ++i) {
-    for (int j = 0; j < 3; ++j) {
-      patch[i][j] = coarse[i * stride + j] - row(fine, y - 1 + i)[x - 1 + j];
-    }
-  }
-  return patch;
+  const auto line = [&](int i) {
+    const float* more = coarse + i * stride;
+    const float* less = row(fine, y - 1 + i) + (x - 1);
+    return std::array{more[0] - less[0], more[1] - less[1], more[2] - less[2]};
+  };
+  return {line(0), line(1), line(2)};
 }
 
 }  // namespace glyphsift::sift

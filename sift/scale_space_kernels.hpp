@@ -47,97 +47,105 @@ GLYPHSIFT_INLINE int mirrored(int index, int size) {
   return index;
 }
 
-/// Rows that are blurred together. Filtering down takes three registers for each.
-inline constexpr int blur_rows = registers / 4;
+/// Taps whose shape the compiler knows, so that it can unroll the filter and share its loads.
+template <int Radius, int Spacing>
+struct KnownTaps {
+  const float* weights;
+  static constexpr int radius = Radius, spacing = Spacing;
+};
 
-/// Room on either side of a line, for the columns that a filter reaches.
-inline constexpr int apron = most_radius + 2 * widest_vector;
-using Line = float[apron + most_blur_width + apron];
-
-/// Filters rows[0] to rows[blur_rows - 1] at column x. The rows that lie k above them are those
-/// that lay k - 1 above, moved by one, so a step loads just one new row on each side.
-GLYPHSIFT_INLINE void filter_down(Taps taps, const float* const* rows, int x, Line* lines,
-                                  int place) {
-  Floats above[blur_rows], below[blur_rows], sums[blur_rows];
+/// Filters a sequence of vectors at(i), for i = 0 to 3, and stores the results as four columns.
+template <typename AnyTaps, typename At>
+GLYPHSIFT_INLINE void filter_and_turn(AnyTaps taps, At at, float* to, std::ptrdiff_t stride,
+                                      int count) {
+  Floats sums[4];
   GLYPHSIFT_UNROLL
-  for (int r = 0; r < blur_rows; ++r) {
-    above[r] = below[r] = load(rows[r] + x);
-    sums[r] = taps.weights[0] * above[r];
-  }
-  for (int k = 1; k <= taps.radius; ++k) {
+  for (int i = 0; i < 4; ++i) sums[i] = taps.weights[0] * at(i);
+  const int pairs = taps.radius / taps.spacing;
+  GLYPHSIFT_UNROLL_SOME
+  for (int k = 1; k <= pairs; ++k) {
+    const std::ptrdiff_t distance = k * taps.spacing;
     GLYPHSIFT_UNROLL
-    for (int r = 1; r < blur_rows; ++r) {
-      above[blur_rows - r] = above[blur_rows - r - 1];
-      below[r - 1] = below[r];
-    }
-    above[0] = load(rows[-k] + x);
-    below[blur_rows - 1] = load(rows[blur_rows - 1 + k] + x);
-    GLYPHSIFT_UNROLL
-    for (int r = 0; r < blur_rows; ++r) sums[r] += taps.weights[k] * (above[r] + below[r]);
+    for (int i = 0; i < 4; ++i) sums[i] += taps.weights[k] * (at(i - distance) + at(i + distance));
   }
-  GLYPHSIFT_UNROLL
-  for (int r = 0; r < blur_rows; ++r) store(lines[r] + place, sums[r]);
+  store_columns(to, stride, sums, count);
 }
 
-/// Filters every line at `place`, and writes the first `count` of them.
-GLYPHSIFT_INLINE void filter_across(Taps taps, const Line* lines, int place, int count, float* to,
-                                    std::ptrdiff_t to_stride) {
-  Floats sums[blur_rows];
-  GLYPHSIFT_UNROLL
-  for (int r = 0; r < blur_rows; ++r) sums[r] = taps.weights[0] * load(lines[r] + place);
-  for (int k = 1; k <= taps.radius; ++k) {
-    GLYPHSIFT_UNROLL
-    for (int r = 0; r < blur_rows; ++r) {
-      sums[r] += taps.weights[k] * (load(lines[r] + place - k) + load(lines[r] + place + k));
+/// A band of `lanes` rows is filtered downwards and turned on its side, so that each of its columns
+/// is one vector. The same filter then runs along those, and turns the band back.
+template <typename AnyTaps>
+void blur_bands(const Plane& source, AnyTaps taps, Box box, float* to, std::ptrdiff_t to_stride) {
+  const int radius = taps.radius, width = source.width, height = source.height;
+  const int span = box.right - box.left;
+  alignas(64) float band[most_blur_width + 2 * most_radius + lanes][lanes];
+  const float* starts[2 * most_radius + lanes];
+  const auto columns = band + radius;  // Counted from box.left.
+  const auto rows = starts + radius;   // Counted from the band's top.
+
+  // The last step reads past the columns that count, and a short band leaves lanes unwritten.
+  const int unwritten = box.bottom - box.top < lanes ? -radius : span + radius;
+  for (int x = unwritten; x < span + radius + 3; ++x) store(columns[x], Floats{});
+
+  for (int y = box.top; y < box.bottom; y += lanes) {
+    const int count = min(lanes, box.bottom - y);
+    const bool is_inner = y >= radius && y + lanes + radius <= height;
+    for (int i = -radius; i < lanes + radius; ++i) {
+      rows[i] = row_of(source, is_inner ? y + i : mirrored(y + i, height));
     }
-  }
-  GLYPHSIFT_UNROLL
-  for (int r = 0; r < blur_rows; ++r) {
-    if (r < count) store(to + r * to_stride, sums[r]);
-  }
-}
-
-/// A few rows at a time are filtered downwards into lines that stay in the cache, and then across.
-inline void blur(const Plane& source, Taps taps, Box box, float* to, std::ptrdiff_t to_stride) {
-  alignas(64) Line lines[blur_rows];
-  const float* rows[2 * most_radius + blur_rows];
-  const int radius = taps.radius, width = source.width;
-  const int shift = apron - box.left / lanes * lanes;  // From a column to its place in a line.
-  const int first = max(box.left - radius, 0) / lanes * lanes;
-  const int last = min(box.right + radius, width);
-
-  // The last vector of a row reads past the columns that count.
-  for (Line& line : lines) store(line + shift + box.right + radius, Floats{});
-
-  for (int y = box.top; y < box.bottom; y += blur_rows) {
-    for (int i = 0; i < 2 * radius + blur_rows; ++i) {
-      rows[i] = row_of(source, mirrored(y - radius + i, source.height));
+    for (int x = max(box.left - radius, 0); x < min(box.right + radius, width); x += lanes) {
+      // With a constant step here, GCC carries loads over and runs out of registers.
+      for (int top = 0; top < count; top += min(4, count - top)) {
+        const auto row = [&](std::ptrdiff_t i) { return load(rows[top + i] + x); };
+        filter_and_turn(taps, row, columns[x - box.left] + top, lanes, lanes);
+      }
     }
-    for (int x = first; x < last; x += lanes) filter_down(taps, rows + radius, x, lines, shift + x);
 
     const auto reflect = [&](int x) {
-      const int inside = mirrored(x, width);
-      for (Line& line : lines) line[shift + x] = line[shift + inside];
+      store(columns[x - box.left], load(columns[mirrored(x, width) - box.left]));
     };
     for (int x = box.left - radius; x < 0; ++x) reflect(x);
     for (int x = width; x < box.right + radius; ++x) reflect(x);
 
-    for (int x = box.left; x < box.right; x += lanes) {
-      filter_across(taps, lines, shift + x, box.bottom - y,
-                    to + (y - box.top) * to_stride + (x - box.left), to_stride);
+    for (int x = 0; x < span; x += 4) {
+      const auto column = [&](std::ptrdiff_t i) { return load(columns[x + i]); };
+      filter_and_turn(taps, column, to + (y - box.top) * to_stride + x, to_stride, count);
     }
   }
 }
 
+/// The filters of the default options are compiled apart. Plain arrays would gain nothing by it.
+inline void blur(const Plane& source, Taps taps, Box box, float* to, std::ptrdiff_t to_stride) {
+  const auto is = [taps](int radius, int spacing) {
+    return isa != Isa::plain && taps.radius == radius && taps.spacing == spacing;
+  };
+  if (is(4, 1)) return blur_bands(source, KnownTaps<4, 1>{taps.weights}, box, to, to_stride);
+  if (is(5, 1)) return blur_bands(source, KnownTaps<5, 1>{taps.weights}, box, to, to_stride);
+  if (is(6, 1)) return blur_bands(source, KnownTaps<6, 1>{taps.weights}, box, to, to_stride);
+  if (is(8, 2)) return blur_bands(source, KnownTaps<8, 2>{taps.weights}, box, to, to_stride);
+  if (is(10, 2)) return blur_bands(source, KnownTaps<10, 2>{taps.weights}, box, to, to_stride);
+  if (is(12, 2)) return blur_bands(source, KnownTaps<12, 2>{taps.weights}, box, to, to_stride);
+  blur_bands(source, taps, box, to, to_stride);
+}
+
 // ---- Searching ----
 
-/// A vector of differences, with the extremes of each and its left and right neighbour.
+/// The greatest and the least of some vectors, lane by lane.
+struct Range {
+  Floats greatest, least;
+};
+
+GLYPHSIFT_INLINE Range joined(Range a, Range b) {
+  return {max(a.greatest, b.greatest), min(a.least, b.least)};
+}
+
+/// A vector of differences, with the range of each and its left and right neighbour.
 struct Triple {
-  Floats centre, greatest, least;
+  Floats centre;
+  Range range;
 };
 
 // It walks down a strip one vector wide, so each row's differences are formed once and never
-// stored.
+// stored. Two rows at a time share the range of both.
 inline int find_peaks(const Plane& fine, const Plane& coarse, Box box, float threshold,
                       int* peaks) {
   const auto difference = [fine, coarse](int x, int y) {
@@ -146,30 +154,33 @@ inline int find_peaks(const Plane& fine, const Plane& coarse, Box box, float thr
   const auto triple = [&](int x, int y) {
     const Floats left = difference(x - 1, y), right = difference(x + 1, y);
     const Floats centre = difference(x, y);
-    return Triple{centre, max(max(left, right), centre), min(min(left, right), centre)};
+    return Triple{centre, joined(joined({left, left}, {right, right}), {centre, centre})};
   };
+  const Range too_faint{splat(threshold), splat(-threshold)};
   int count = 0;
   for (int x = box.left; x < box.right; x += lanes) {
     const unsigned inside = lane_bits(lane_numbers() + x < splat(box.right));
-    Triple above = triple(x, box.top - 1), here = triple(x, box.top);
-    for (int y = box.top; y < box.bottom; ++y) {
-      const Triple below = triple(x, y + 1);
-      const Floats value = here.centre, limit = splat(threshold);
-      const Floats greatest = max(max(above.greatest, here.greatest), max(below.greatest, limit));
-      const Floats least = min(min(above.least, here.least), min(below.least, -limit));
-      unsigned bits = inside & (lane_bits(value >= greatest) | lane_bits(value <= least));
-      if (bits != 0) {
-        const Ints level =
-            ((above.centre == value) & (below.centre == value)) | (here.greatest == here.least);
-        bits &= ~lane_bits(level);
-        for (int column = x; bits != 0; ++column, bits >>= 1) {
-          peaks[2 * count] = column;
-          peaks[2 * count + 1] = y;
-          count += static_cast<int>(bits & 1);
-        }
+    const auto list = [&](int y, Floats above, const Triple& here, Floats below, Range around) {
+      const Floats value = here.centre;
+      unsigned bits = inside & lane_bits((value >= around.greatest) | (value <= around.least));
+      if (bits == 0) return;
+      const Ints level =
+          ((above == value) & (below == value)) | (here.range.greatest == here.range.least);
+      for (bits &= ~lane_bits(level); bits != 0; bits &= bits - 1, ++count) {
+        peaks[2 * count] = x + static_cast<int>(lowest_bit(bits));
+        peaks[2 * count + 1] = y;
       }
-      above = here;
-      here = below;
+    };
+    Triple above = triple(x, box.top - 1), first = triple(x, box.top);
+    for (int y = box.top; y < box.bottom; y += 2) {
+      const Triple second = triple(x, y + 1);
+      const Range both = joined(joined(first.range, second.range), too_faint);
+      list(y, above.centre, first, second.centre, joined(both, above.range));
+      if (y + 1 == box.bottom) break;
+      const Triple below = triple(x, y + 2);
+      list(y + 1, first.centre, second, below.centre, joined(both, below.range));
+      above = second;
+      first = below;
     }
   }
   return count;

@@ -139,6 +139,27 @@ TEST_CASE("a blur agrees with the naive one at any radius and size") {
   }
 }
 
+TEST_CASE("a smooth image is blurred with every other tap, to the same result") {
+  Random random(7);
+  Image image = noise(75, 43, random);
+  for (std::uint8_t& pixel : image.values()) pixel = pixel < 128 ? 0 : 255;
+  for (int y = 10; y < 30; ++y) std::fill_n(&image(y, 20), 40, y < 20 ? 0 : 255);
+  CHECK(Gaussian(1.545, 2.016).taps().spacing == 1);
+  for (const auto& [from, sigma] :
+       {std::pair{2.54, 1.9466}, {3.2, 2.4525}, {4.032, 3.09}, {2.0, 2.4}, {5.0, 4.4}}) {
+    const Gaussian gaussian(sigma, from);
+    CHECK(gaussian.taps().spacing == 2);
+    const Grid expected = naive_blur(naive_blur(grid_of(image), from), sigma);
+    on_each_isa([&, source_sigma = from] {
+      PlaneStore first, second;
+      const Plane sharp = loaded(image, first), smooth = second.plane(75, 43);
+      blur(sharp, Gaussian(source_sigma), smooth);
+      blur(smooth, gaussian, sharp);
+      CHECK(largest_difference(levels_of(sharp), expected.values()) < 0.005);
+    });
+  }
+}
+
 TEST_CASE("doubling is bilinear about pixel centres, and halving takes the even pixels") {
   Random random(2);
   const Image image = noise(37, 5, random);
