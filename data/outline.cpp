@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "data/limits.hpp"
@@ -54,6 +55,43 @@ void at_turning_points(double b, double c, double d, const Visit& visit) {
   }
 }
 
+/// Rounds up, and stops far outside any image.
+int ceiling(float pixels) {
+  const int whole = static_cast<int>(std::min(1e9F, std::max(-1e9F, pixels)));
+  return whole + (static_cast<float>(whole) < pixels ? 1 : 0);
+}
+
+/// The straight edges of an outline, in pixels and pointing down, that cross an image's rows.
+std::vector<stbtt__edge> edges_of(const Outline& outline, float scale, Point origin, int height) {
+  // Corners are rounded to a fine grid, because edges that are all but level cost stb its
+  // precision.
+  const auto in_pixels = [&](Point corner) {
+    const auto snap = [](float pixels) { return std::rint(pixels * 1024) / 1024; };
+    return Point{snap(origin.x + scale * corner.x), snap(origin.y - scale * corner.y)};
+  };
+  std::vector<stbtt__edge> edges;
+  // stb adds up the coverage of contours, so copies of one, which some variable fonts stack for
+  // their axes to pull apart, would blacken its edges.
+  std::map<std::pair<float, float>, const Contour*> by_start;
+  for (const Contour& contour : outline.contours) {
+    const auto [first, is_new] =
+        by_start.emplace(std::pair(contour.start.x, contour.start.y), &contour);
+    if (!is_new && *first->second == contour) continue;
+    const std::vector<Point> corners = flatten(contour, flatness / scale);
+    Point from = in_pixels(corners.back());
+    for (const Point corner : corners) {
+      const Point to = in_pixels(corner);
+      const bool descends = from.y < to.y;
+      const Point upper = descends ? from : to, lower = descends ? to : from;
+      if (upper.y < lower.y && lower.y > 0 && upper.y < static_cast<float>(height)) {
+        edges.push_back({upper.x, upper.y, lower.x, lower.y, descends ? 1 : 0});
+      }
+      from = to;
+    }
+  }
+  return edges;
+}
+
 }  // namespace
 
 void Outline::add(const Segment& segment) {
@@ -98,10 +136,12 @@ Bounds bounds_of(const Outline& outline) {
       if (segment.end == start && segment.kind == Segment::Kind::line) continue;  // An anchor.
       include(start);
       include(segment.end);
-      const Polynomial curve(start, segment);
-      const auto include_at = [&](float t) { include(curve.at(t)); };
-      at_turning_points(curve.b.x, curve.c.x, curve.d.x, include_at);
-      at_turning_points(curve.b.y, curve.c.y, curve.d.y, include_at);
+      if (segment.kind != Segment::Kind::line) {
+        const Polynomial curve(start, segment);
+        const auto include_at = [&](float t) { include(curve.at(t)); };
+        at_turning_points(curve.b.x, curve.c.x, curve.d.x, include_at);
+        at_turning_points(curve.b.y, curve.c.y, curve.d.y, include_at);
+      }
       start = segment.end;
     }
   }
@@ -117,12 +157,15 @@ Outline transformed(const Outline& outline, const Affine& map) {
 std::vector<Point> flatten(const Contour& contour, float tolerance) {
   constexpr float most_steps = 256;
   std::vector<Point> corners{contour.start};
+  corners.reserve(contour.segments.size() + 1);
   for (const Segment& segment : contour.segments) {
-    // The chord of a step h strays by at most h^2 / 8 times the largest second derivative.
-    const Polynomial curve(corners.back(), segment);
-    const float bend = std::max(length(2 * curve.c), length(2 * curve.c + 6 * curve.d));
-    const int steps = std::ceil(std::min(most_steps, std::sqrt(bend / (8 * tolerance))));
-    for (int step = 1; step < steps; ++step) corners.push_back(curve.at(1.0F * step / steps));
+    if (segment.kind != Segment::Kind::line) {
+      // The chord of a step h strays by at most h^2 / 8 times the largest second derivative.
+      const Polynomial curve(corners.back(), segment);
+      const float bend = std::max(length(2 * curve.c), length(2 * curve.c + 6 * curve.d));
+      const int steps = std::ceil(std::min(most_steps, std::sqrt(bend / (8 * tolerance))));
+      for (int step = 1; step < steps; ++step) corners.push_back(curve.at(1.0F * step / steps));
+    }
     corners.push_back(segment.end);
   }
   if (corners.size() > 1 && corners.back() == contour.start) corners.pop_back();
@@ -131,32 +174,37 @@ std::vector<Point> flatten(const Contour& contour, float tolerance) {
 
 Image rasterize(const Outline& outline, int width, int height, float scale, Point origin) {
   require(width > 0 && height > 0 && scale > 0, "an image needs a size and a scale");
-  // stbtt_Rasterize takes 16-bit coordinates, so the polygons go to the step behind it. They are
-  // rounded to a fine grid, because edges that are all but level cost it its precision.
-  const auto snap = [](float pixels) { return std::rint(pixels * 1024) / 1024; };
-  std::vector<stbtt__point> points;
-  std::vector<int> counts;
-  // stb adds up the coverage of contours, so copies of one, which some variable fonts stack for
-  // their axes to pull apart, would blacken its edges.
-  std::map<std::pair<float, float>, const Contour*> by_start;
-  for (const Contour& contour : outline.contours) {
-    const auto [first, is_new] =
-        by_start.emplace(std::pair(contour.start.x, contour.start.y), &contour);
-    if (!is_new && *first->second == contour) continue;
-    const std::vector<Point> corners = flatten(contour, flatness / scale);
-    for (const Point corner : corners) {
-      points.push_back({snap(origin.x + scale * corner.x), snap(origin.y - scale * corner.y)});
-    }
-    counts.push_back(static_cast<int>(corners.size()));
+  const std::vector<stbtt__edge> edges = edges_of(outline, scale, origin, height);
+  Image image(height, width, 255);
+
+  // Only the box around the edges is scanned.
+  int left = width, right = 0, top = height, bottom = 0;
+  std::vector<std::size_t> places(height + 2);
+  const auto first_row = [](const stbtt__edge& edge) { return std::max(ceiling(edge.y0), 0); };
+  for (const stbtt__edge& edge : edges) {
+    left = std::min(left, -ceiling(-std::min(edge.x0, edge.x1)));
+    right = std::max(right, ceiling(std::max(edge.x0, edge.x1)));
+    top = std::min(top, -ceiling(-edge.y0));
+    bottom = std::max(bottom, ceiling(edge.y1));
+    ++places[first_row(edge) + 1];
   }
-  // Unless its rows have an offset, stb carries edges that end above the image into the top row.
-  const int first_row = std::any_of(points.begin(), points.end(), [](auto p) { return p.y < 0; });
-  for (stbtt__point& point : points) point.y += first_row;
-  Image image(height, width);
-  stbtt__bitmap coverage{width, height, width, image.data()};
-  stbtt__rasterize(&coverage, points.data(), counts.data(), static_cast<int>(counts.size()), 1, 1,
-                   0, 0, 0, first_row, 0, nullptr);
-  for (std::uint8_t& pixel : image.values()) pixel = 255 - pixel;
+  left = std::max(left, 0);
+  top = std::max(top, 0);
+  right = std::min(right, width);
+  bottom = std::min(bottom, height);
+  if (left >= right) return image;
+
+  // stbtt_Rasterize takes 16-bit coordinates, so the edges go to the step behind it. That needs
+  // them in the order of their rows, and room for one more.
+  std::partial_sum(places.begin(), places.end(), places.begin());
+  std::vector<stbtt__edge> sorted(edges.size() + 1);
+  for (const stbtt__edge& edge : edges) sorted[places[first_row(edge)]++] = edge;
+  stbtt__bitmap coverage{right - left, bottom - top, width, &image(top, left)};
+  stbtt__rasterize_sorted_edges(&coverage, sorted.data(), static_cast<int>(edges.size()), 1, left,
+                                top, nullptr);
+  for (int y = top; y < bottom; ++y) {
+    for (std::uint8_t& pixel : image.row(y).subspan(left, right - left)) pixel = 255 - pixel;
+  }
   return image;
 }
 
