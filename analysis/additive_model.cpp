@@ -6,6 +6,7 @@
 #include "analysis/kernels.hpp"
 #include "analysis/statistics.hpp"
 #include "core/isa.hpp"
+#include "core/multiply.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 
@@ -143,17 +144,36 @@ AdditiveModel::Encoding AdditiveModel::encode(PartsView parts) const {
   return result;
 }
 
-void AdditiveModel::add_evidence(std::size_t word, std::span<const float> term,
-                                 std::span<float> totals) const {
-  kernels<AnalysisKernels>().add_product(term.data(), weights_.row(word * term_size).data(),
-                                         term_size, totals.size(), totals.data());
+Matrix<float> AdditiveModel::weights_of(std::size_t word) const {
+  Matrix<float> weights(term_size, bias_.size());
+  for (std::size_t i = 0; i < term_size; ++i) {
+    const std::span<const std::uint8_t> bytes = weights_.row(word * term_size + i);
+    for (std::size_t tag = 0; tag < bytes.size(); ++tag) {
+      weights(i, tag) = steps_[tag] * (bytes[tag] - zero_weight);
+    }
+  }
+  return weights;
+}
+
+void AdditiveModel::for_each_word(PartsView parts, WordVisitor visit) const {
+  const Encoding encoding = encode(parts);
+  std::vector<std::vector<std::size_t>> members(word_count());
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    if (encoding.words[part] != no_word) members[encoding.words[part]].push_back(part);
+  }
+  parallel_for(members.size(), [&](std::size_t word) {
+    if (members[word].empty()) return;
+    visit(word, members[word], select_rows(encoding.terms, members[word]), encoding.scales[word]);
+  });
 }
 
 Judgement AdditiveModel::judge(PartsView parts) const {
   const Matrix<float> pooled = encode(parts).pooled;
   std::vector<float> logits(bias_.size());
   for (std::size_t word = 0; word < pooled.rows(); ++word) {
-    add_evidence(word, pooled.row(word), logits);
+    kernels<AnalysisKernels>().add_product(pooled.row(word).data(),
+                                           weights_.row(word * term_size).data(), term_size,
+                                           logits.size(), logits.data());
   }
   for (std::size_t tag = 0; tag < logits.size(); ++tag) {
     logits[tag] = bias_[tag] + steps_[tag] * logits[tag];
@@ -162,29 +182,33 @@ Judgement AdditiveModel::judge(PartsView parts) const {
 }
 
 Matrix<float> AdditiveModel::contributions(PartsView parts) const {
-  const Encoding encoding = encode(parts);
   Matrix<float> result(parts.size(), bias_.size());
-  // Word by word, so that a word's weights are fetched once for all its parts.
-  std::vector<std::vector<std::size_t>> parts_by_word(word_count());
-  for (std::size_t part = 0; part < parts.size(); ++part) {
-    if (encoding.words[part] != no_word) parts_by_word[encoding.words[part]].push_back(part);
-  }
-  parallel_for(parts_by_word.size(), [&](std::size_t word) {
-    for (const std::size_t part : parts_by_word[word]) {
-      add_evidence(word, encoding.terms.row(part), result.row(part));
-      for (std::size_t tag = 0; tag < bias_.size(); ++tag) {
-        result(part, tag) *= encoding.scales[word] * steps_[tag];
-      }
-    }
-  });
+  for_each_word(parts,
+                [&](std::size_t word, Members members, MatrixView<float> terms, float scale) {
+                  Matrix<float> products = multiply(terms, weights_of(word));
+                  for (float& value : products.values()) value *= scale;
+                  replace_rows(result, members, products);
+                });
   return result;
 }
 
+// |t W|^2 = t (W W^T) . t, which costs the same for any number of tags.
 std::vector<float> AdditiveModel::importance(PartsView parts) const {
-  const Matrix<float> each = contributions(parts);
-  std::vector<float> lengths;
-  for (std::size_t part = 0; part < each.rows(); ++part)
-    lengths.push_back(length_of(each.row(part)));
+  std::call_once(grams_made_, [this] {
+    grams_.resize(word_count());
+    parallel_for(grams_.size(), [this](std::size_t word) {
+      const Matrix<float> weights = weights_of(word);
+      grams_[word] = row_products(weights, weights);
+    });
+  });
+  std::vector<float> lengths(parts.size());
+  for_each_word(parts, [&](std::size_t word, Members members, MatrixView<float> terms,
+                           float scale) {
+    const Matrix<float> products = multiply(terms, grams_[word]);
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      lengths[members[i]] = scale * std::sqrt(std::max(dot(products.row(i), terms.row(i)), 0.0F));
+    }
+  });
   return lengths;
 }
 

@@ -11,10 +11,13 @@
 // calibrated (calibration.hpp), and are stored as bytes with one scale for each tag.
 #pragma once
 
+#include <mutex>
+
 #include "analysis/calibration.hpp"
 #include "analysis/codebook.hpp"
 #include "analysis/logistic.hpp"
 #include "analysis/model.hpp"
+#include "core/function_ref.hpp"
 
 namespace glyphsift {
 
@@ -57,7 +60,15 @@ class AdditiveModel final : public ImpressionModel {
 
  private:
   std::size_t word_count() const;
-  void add_evidence(std::size_t word, std::span<const float> term, std::span<float> totals) const;
+
+  /// (term_size, tags): the bytes as the weights that they stand for.
+  Matrix<float> weights_of(std::size_t word) const;
+
+  /// Calls visit(word, its parts, their terms, s_q / N) on all threads, for the words that occur.
+  using Members = std::span<const std::size_t>;
+  using WordVisitor = FunctionRef<void(std::size_t, Members, MatrixView<float>, float)>;
+  void for_each_word(PartsView parts, WordVisitor visit) const;
+
   void store_weights(const LogisticFit& fit, const Calibration& calibration);
 
   std::vector<Codebook> codebooks_;
@@ -67,6 +78,8 @@ class AdditiveModel final : public ImpressionModel {
   MatrixView<std::uint8_t> weights_;  // (words * term_size, tags)
   std::vector<float> steps_;          // What a weight of 1 is worth, for each tag.
   std::vector<float> bias_;
+  mutable std::vector<Matrix<float>> grams_;  // Each word's W W^T, once importance is asked for.
+  mutable std::once_flag grams_made_;
 };
 
 }  // namespace glyphsift

@@ -24,20 +24,19 @@ void take_roots(const std::uint8_t* bytes, std::size_t size, float* unit) {
 
 void add_product(const float* row, const std::uint8_t* weights, std::size_t depth,
                  std::size_t columns, float* totals) {
-  // A vector may run past the end of a row of weights, into lanes that are never stored. Only
-  // the end of the whole block must not be passed.
-  const std::size_t size = depth * columns;
-  for (std::size_t j = 0; j < columns; j += lanes) {
-    Floats sums[4] = {};  // Side by side, to hide the latency of an addition.
-    for (std::size_t k = 0; k < depth; k += 4) {
+  // Eight rows of weights at a time, so that they are read in the order of their storage.
+  for (std::size_t k = 0; k < depth; k += 8) {
+    for (std::size_t j = 0; j < columns; j += lanes) {
+      // A vector may run past the end of a row, into lanes that are never stored. Only the end of
+      // the whole block must not be passed.
+      Floats sum{};
       GLYPHSIFT_UNROLL
-      for (std::size_t i = 0; i < 4; ++i) {
-        const std::size_t at = (k + i) * columns + j;
-        sums[i] += row[k + i] * (load(weights + at, size - at) - zero_weight);
+      for (std::size_t i = k; i < k + 8; ++i) {
+        const std::size_t at = i * columns + j;
+        sum += row[i] * (load(weights + at, depth * columns - at) - zero_weight);
       }
+      store(totals + j, load(totals + j, columns - j) + sum, columns - j);
     }
-    const Floats total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    store(totals + j, load(totals + j, columns - j) + total, columns - j);
   }
 }
 

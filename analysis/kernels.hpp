@@ -15,7 +15,7 @@ struct AnalysisKernels {
   void (*take_roots)(const std::uint8_t* bytes, std::size_t size, float* unit);
 
   /// totals (columns) += row (depth) * (weights (depth x columns) - zero_weight). `depth` is a
-  /// multiple of 4.
+  /// multiple of 8.
   void (*add_product)(const float* row, const std::uint8_t* weights, std::size_t depth,
                       std::size_t columns, float* totals);
 };

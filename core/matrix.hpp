@@ -38,7 +38,9 @@ template <typename T>
 class Matrix {
  public:
   Matrix() = default;
-  Matrix(std::size_t rows, std::size_t columns, T fill = {})
+  Matrix(std::size_t rows, std::size_t columns)  // Zeros, which are far quicker to fill in.
+      : rows_(rows), columns_(columns), values_(rows * columns) {}
+  Matrix(std::size_t rows, std::size_t columns, T fill)
       : rows_(rows), columns_(columns), values_(rows * columns, fill) {}
   explicit Matrix(MatrixView<T> view)
       : rows_(view.rows()),
