@@ -22,57 +22,57 @@ constexpr float cubic_tolerance = 0.25f;
 
 Point mix(Point a, Point b, float share) { return a + share * (b - a); }
 
-// The controls of a quadratic spline of `count` pieces that has the cubic's end tangents. Each
-// piece has two candidates, one true to either of its ends; the choice slides from first to last.
-std::vector<Point> spline_controls(const std::array<Point, 4>& cubic, int count, float& error) {
-  const auto at = [&](float t) {
-    const Point middle = mix(cubic[1], cubic[2], t);
-    const Point a = mix(mix(cubic[0], cubic[1], t), middle, t);
-    const Point b = mix(middle, mix(cubic[2], cubic[3], t), t);
-    return std::pair{mix(a, b, t), (1.5f / count) * (b - a)};  // With half a piece's velocity.
-  };
-  std::vector<Point> controls;
-  for (int i = 0; i < count; ++i) {
-    const auto [from, leaving] = at(1.0f * i / count);
-    const auto [to, arriving] = at((i + 1.0f) / count);
-    controls.push_back(mix(from + leaving, to - arriving, i / (count - 1.0f)));
-  }
-  error = 0;
-  for (int i = 0; i < count; ++i) {
-    const Point from = i > 0 ? mix(controls[i - 1], controls[i], 0.5f) : cubic[0];
-    const Point to = i + 1 < count ? mix(controls[i], controls[i + 1], 0.5f) : cubic[3];
-    for (const float t : {0.0f, 0.17f, 0.33f, 0.5f, 0.67f, 0.83f}) {
-      const Point place = mix(mix(from, controls[i], t), mix(controls[i], to, t), t);
-      error = std::max(error, length(place - at((i + t) / count).first));
-    }
-  }
-  return controls;
+using Cubic = std::array<Point, 4>;
+
+struct Motion {
+  Point at, velocity;
+};
+
+Motion motion_at(const Cubic& cubic, float t) {
+  const Point middle = mix(cubic[1], cubic[2], t);
+  const Point a = mix(mix(cubic[0], cubic[1], t), middle, t);
+  const Point b = mix(middle, mix(cubic[2], cubic[3], t), t);
+  return {mix(a, b, t), 3 * (b - a)};
 }
 
-std::vector<Point> spline_controls(const std::array<Point, 4>& cubic) {
-  constexpr int most_pieces = 64;
-  for (int count = 2;; ++count) {
-    float error = 0;
-    std::vector<Point> controls = spline_controls(cubic, count, error);
-    if (error <= cubic_tolerance || count == most_pieces) return controls;
+// Control i of a quadratic spline of `count` pieces that has the cubic's end tangents. Each piece
+// has two candidates, one true to either of its ends; the choice slides from first to last.
+Point spline_control(const Cubic& cubic, int i, int count) {
+  const Motion from = motion_at(cubic, 1.0f * i / count), to = motion_at(cubic, (i + 1.0f) / count);
+  const float half_piece = 0.5f / count;
+  return mix(from.at + half_piece * from.velocity, to.at - half_piece * to.velocity,
+             i / (count - 1.0f));
+}
+
+// That spline is exact for a quadratic and linear in the cubic, so its error is in proportion to
+// the cubic's term in t^3. For t^3 itself, it stays below (0.3 - 0.25 / count) / count^3.
+int pieces_for(const Cubic& cubic) {
+  constexpr float most_pieces = 64;
+  const float term = length(cubic[3] - cubic[0] + 3 * (cubic[1] - cubic[2]));
+  float count = 2;
+  while (count < most_pieces &&
+         term * (0.3f - 0.25f / count) > cubic_tolerance * count * count * count) {
+    ++count;
   }
+  return static_cast<int>(count);
 }
 
 // In whole units, without repeats or the points that TrueType implies midway between controls.
 std::vector<Node> nodes_of(const Contour& contour) {
   std::vector<Node> all{{contour.start, true}};
+  all.reserve(4 * contour.segments.size() + 1);
   for (const Segment& segment : contour.segments) {
     if (segment.kind == Segment::Kind::quadratic) all.push_back({segment.control1, false});
     if (segment.kind == Segment::Kind::cubic) {
-      for (const Point control :
-           spline_controls({all.back().at, segment.control1, segment.control2, segment.end})) {
-        all.push_back({control, false});
-      }
+      const Cubic cubic{all.back().at, segment.control1, segment.control2, segment.end};
+      const int count = pieces_for(cubic);
+      for (int i = 0; i < count; ++i) all.push_back({spline_control(cubic, i, count), false});
     }
     all.push_back({segment.end, true});
   }
 
   std::vector<Node> nodes;
+  nodes.reserve(all.size());
   for (std::size_t i = 0; i < all.size(); ++i) {
     const bool implied = i > 0 && i + 1 < all.size() && !all[i - 1].on_curve && all[i].on_curve &&
                          !all[i + 1].on_curve &&
@@ -91,7 +91,8 @@ int pack_step(float step, std::string& steps) {
   constexpr int is_short = 0x02, same_or_positive = 0x10;
   if (step == 0) return same_or_positive;
   if (std::abs(step) > 255) {
-    steps += Record().u16(step).bytes();
+    steps += static_cast<char>(static_cast<int>(step) >> 8);
+    steps += static_cast<char>(static_cast<int>(step));
     return 0;
   }
   steps += static_cast<char>(static_cast<int>(std::abs(step)));

@@ -16,6 +16,23 @@ struct Place {
   float share1, share2;
 };
 
+inline Place on_half(Point end, Point own, Point other, float t) {
+  const float s = 1 - t, other_share = t * t / 2, own_share = 2 * s * t + other_share;
+  return {s * s * end + own_share * own + other_share * other,
+          2 * s * (own - end) + t * (other - own), own_share, other_share};
+}
+
+struct Curve {
+  Point from, control1, control2, to;
+
+  // The second half is the first seen from the other end.
+  Place place_at(float parameter) const {
+    if (parameter <= 1) return on_half(from, control1, control2, parameter);
+    const Place place = on_half(to, control2, control1, 2 - parameter);
+    return {place.at, -1 * place.velocity, place.share2, place.share1};
+  }
+};
+
 class ArcFit {
  public:
   ArcFit(const Knot& from, const Knot& to, std::span<const Point> samples, float a, float b)
@@ -33,8 +50,9 @@ class ArcFit {
 
   // Moves every probe's parameter towards the nearest point of the curve.
   void project() {
+    const Curve curve = this->curve();
     for (Probe& probe : probes()) {
-      const Place place = place_at(probe.parameter);
+      const Place place = curve.place_at(probe.parameter);
       const float step =
           dot(probe.at - place.at, place.velocity) / (dot(place.velocity, place.velocity) + 1e-9f);
       probe.parameter = std::clamp(probe.parameter + std::clamp(step, -0.4f, 0.4f), 0.0f, 2.0f);
@@ -45,8 +63,9 @@ class ArcFit {
     // On a gentle curve one handle can stand in for the other; the damping keeps them alike.
     const float damping = 2e-5f * (count_ + 1);
     float aa = damping, ab = 0, bb = damping, a_pull = 0, b_pull = 0;
+    const Curve curve = this->curve();
     for (const Probe& probe : probes()) {
-      const Place place = place_at(probe.parameter);
+      const Place place = curve.place_at(probe.parameter);
       const Point along = unit(place.velocity);
       const float distance = cross(along, probe.at - place.at);
       const float by_a = place.share1 * cross(along, from_.tangent);
@@ -65,9 +84,10 @@ class ArcFit {
   float error() {
     project();
     project();
+    const Curve curve = this->curve();
     float worst = 0;
     for (const Probe& probe : probes()) {
-      const Point miss = probe.at - place_at(probe.parameter).at;
+      const Point miss = probe.at - curve.place_at(probe.parameter).at;
       worst = std::max(worst, dot(miss, miss));
     }
     return std::sqrt(worst);
@@ -81,18 +101,7 @@ class ArcFit {
 
   std::span<Probe> probes() { return std::span(probes_).first(count_); }
 
-  // The second half is the first seen from the other end.
-  Place place_at(float parameter) const {
-    const bool first = parameter <= 1;
-    const float t = first ? parameter : 2 - parameter, s = 1 - t;
-    const Point end = first ? from_.at : to_.at;
-    const Point own = first ? control1() : control2(), other = first ? control2() : control1();
-    const float other_share = t * t / 2, own_share = 2 * s * t + other_share;
-    const Point at = s * s * end + own_share * own + other_share * other;
-    const Point velocity = 2 * s * (own - end) + t * (other - own);
-    return first ? Place{at, velocity, own_share, other_share}
-                 : Place{at, -1 * velocity, other_share, own_share};
-  }
+  Curve curve() const { return {from_.at, control1(), control2(), to_.at}; }
 
   Knot from_, to_;
   float a_, b_;

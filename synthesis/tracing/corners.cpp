@@ -21,7 +21,11 @@ template <typename T>
 struct Ring {
   std::vector<T> items;
   int size() const { return static_cast<int>(items.size()); }
-  T operator[](int index) const { return items[(index % size() + size()) % size()]; }
+  T operator[](int index) const {
+    while (index < 0) index += size();
+    while (index >= size()) index -= size();
+    return items[index];
+  }
 };
 
 // The samples from `first` to `last`.
