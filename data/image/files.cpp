@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 
 #include "data/file_kind.hpp"
 #include "data/image.hpp"
@@ -122,6 +123,12 @@ Image upright(Image image, std::uint32_t orientation) {
 
 std::string encode(const std::uint8_t* pixels, int width, int height, int channels) {
   require(width > 0 && height > 0, "a PNG needs at least one pixel");
+  // Ink and heat maps have few levels, and pack better and sooner as they are than as differences.
+  static std::once_flag configured;
+  std::call_once(configured, [] {
+    stbi_write_force_png_filter = 0;
+    stbi_write_png_compression_level = 5;
+  });
   std::string png;
   const auto append = [](void* out, void* bytes, int size) {
     static_cast<std::string*>(out)->append(static_cast<const char*>(bytes), size);

@@ -279,9 +279,18 @@ Image separate_ink(Matrix<Rgba> pixels, bool lossy) {
       paper.refit(samples, 3 * paper.spread(telling, 0.4) + 1);
     noise = 1.5F * paper.spread(telling, 0.3);
   }
-  const Image faint = distances_from(paper, pixels);
+  Image faint = distances_from(paper, pixels);
   pixels = {};
-  return stretch(faint, noise, lossy);
+  // Bare paper stays as it is, and is often most of the picture.
+  const Box inked = ink_bounds(faint, 255).grown(1);
+  const Box box{std::max(inked.left, 0), std::max(inked.top, 0),
+                std::min(inked.right, faint.width()), std::min(inked.bottom, faint.height())};
+  if (box.width() == faint.width() && box.height() == faint.height())
+    return stretch(faint, noise, lossy);
+  const Image clean = stretch(crop(faint, box), noise, lossy);
+  for (int y = 0; y < clean.height(); ++y)
+    std::ranges::copy(clean.row(y), &faint(box.top + y, box.left));
+  return faint;
 }
 
 }  // namespace glyphsift
