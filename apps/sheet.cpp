@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/font.hpp"
-
 namespace glyphsift {
 namespace {
 
@@ -101,16 +99,6 @@ Image coarse_image(const Sheet& sheet, float cap_height) {
 
 std::vector<Letter> letters_of_word(const Source& source, const DrawOptions& options,
                                     std::u32string_view word) {
-  // A font's capitals set its scale whichever letters are drawn, so the others can be spared.
-  if (source.kind == Source::Kind::font) {
-    const Font font(source.path, source.choice);
-    if (std::ranges::all_of(word, [&](char32_t character) { return font.has(character); })) {
-      DrawOptions only_word = options;
-      only_word.characters = word;
-      std::vector<Letter> letters = draw_specimen(font, only_word).letters;
-      if (letters.size() == word.size()) return letters;
-    }
-  }
   std::vector<Letter> all = load_specimen(source, options).letters;
   std::vector<Letter> chosen;
   for (const char32_t character : word) {

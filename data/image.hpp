@@ -1,7 +1,9 @@
 // Reading, writing and reshaping grey images. PNG and JPEG are read.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +17,12 @@ namespace glyphsift {
 /// rotation. A blank image comes back all white. Throws an Error that says what an unreadable file
 /// really is.
 Image load_image(const Path& path);
+
+/// Red, green and blue, from 0 to 255.
+using Rgb = std::array<float, 3>;
+
+/// load_image() on paper of a known colour. If none is given, it tells the one that it finds.
+Image load_image(const Path& path, std::optional<Rgb>& paper);
 
 /// The pixels as they are, with colour weighed as OpenCV does: 0.299 R + 0.587 G + 0.114 B.
 Image load_grey(const Path& path);

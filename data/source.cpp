@@ -1,15 +1,14 @@
 #include "data/source.hpp"
 
 #include <charconv>
-#include <map>
 #include <set>
 
 #include "core/checksum.hpp"
-#include "core/parallel.hpp"
 #include "data/file_kind.hpp"
 #include "data/folders.hpp"
 #include "data/limits.hpp"
 #include "data/picture.hpp"
+#include "data/picture/letter_folder.hpp"
 #include "data/practice.hpp"
 
 namespace glyphsift {
@@ -117,40 +116,6 @@ std::string suffix_of(const Source& source) {
   const bool first = source.choice.face == 0 && source.choice.instance.empty() &&
                      has_extension(source.path, " .ttc .otc ");
   return (first ? "#0" : "") + source.choice.suffix();
-}
-
-Specimen load_letter_images(const Source& source, const DrawOptions& options) {
-  std::vector<LetterImage> images;
-  std::vector<Path> files;
-  std::map<char32_t, Path> file_of;
-  for (const Path& file : source.files()) {
-    const char32_t character = character_named_by(file);
-    if (character != 0 && !file_of.emplace(character, file).second) {
-      throw Error(
-          source.name(), ": ", to_utf8(file_of[character].filename()), " and ",
-          to_utf8(file.filename()),
-          " show the same letter; give each typeface a folder of its own, with one image a letter");
-    }
-    if (character != 0 && options.characters.find(character) == options.characters.npos) continue;
-    images.push_back({character});
-    files.push_back(file);
-  }
-  std::vector<std::string> failures(files.size());
-  parallel_for(files.size(), [&](std::size_t i) {
-    try {
-      // MyFonts' images are known to be black on white, however heavy the letter.
-      images[i].pixels =
-          source.kind == Source::Kind::myfonts ? load_grey(files[i]) : load_image(files[i]);
-    } catch (const Error& error) {
-      failures[i] = error.what();
-    }
-  });
-  std::erase_if(images, [](const LetterImage& image) { return image.pixels.empty(); });
-  std::erase(failures, "");
-  if (images.empty() && !failures.empty()) throw Error(failures.front());
-  Specimen specimen = naming_errors(source.name(), [&] { return size_letters(images, options); });
-  specimen.notes.insert(specimen.notes.end(), failures.begin(), failures.end());
-  return specimen;
 }
 
 }  // namespace

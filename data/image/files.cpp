@@ -142,10 +142,15 @@ std::string encode(const std::uint8_t* pixels, int width, int height, int channe
 }  // namespace
 
 Image load_image(const Path& path) {
+  std::optional<Rgb> paper;
+  return load_image(path, paper);
+}
+
+Image load_image(const Path& path, std::optional<Rgb>& paper) {
   const MappedFile mapping(path);
   const Fields file{mapping.bytes()};
   return naming_errors(to_utf8(path), [&] {
-    return upright(separate_ink(decode_stretched(file.bytes), is_jpeg(file)),
+    return upright(separate_ink(decode_stretched(file.bytes), is_jpeg(file), paper),
                    exif_orientation(find_exif(file)));
   });
 }

@@ -4,19 +4,16 @@
 #include <cstring>
 
 #include "core/parallel.hpp"
-#include "data/image.hpp"
 #include "data/order.hpp"
 
 namespace glyphsift {
 namespace {
 
-using Colour = std::array<float, 3>;
-
 /// Below this distance from the paper, in grey levels, nothing is ink.
 constexpr float least_contrast = 12;
 
 /// In grey levels: black and white are 255 apart.
-float distance(const Rgba& pixel, const Colour& colour) {
+float distance(const Rgba& pixel, const Rgb& colour) {
   float sum = 0;
   for (int c = 0; c < 3; ++c) sum += (pixel[c] - colour[c]) * (pixel[c] - colour[c]);
   return std::sqrt(sum / 3);
@@ -50,8 +47,8 @@ std::vector<Rgba> sample_border(const Matrix<Rgba>& pixels, std::size_t count) {
   return samples;
 }
 
-Colour median_colour(const std::vector<Rgba>& pixels) {
-  Colour colour;
+Rgb median_colour(const std::vector<Rgba>& pixels) {
+  Rgb colour;
   for (int c = 0; c < 3; ++c) {
     std::vector<std::uint8_t> values;
     values.reserve(pixels.size());
@@ -61,7 +58,7 @@ Colour median_colour(const std::vector<Rgba>& pixels) {
   return colour;
 }
 
-double share_near(const std::vector<Rgba>& pixels, const Colour& colour, float reach) {
+double share_near(const std::vector<Rgba>& pixels, const Rgb& colour, float reach) {
   const auto near = [&](const Rgba& pixel) { return distance(pixel, colour) < reach; };
   return 1.0 * std::count_if(pixels.begin(), pixels.end(), near) / pixels.size();
 }
@@ -89,7 +86,7 @@ void remove_transparency(Matrix<Rgba>& pixels) {
       ++looked_at;
     }
   }
-  const Colour card = solid.empty() ? Colour{} : median_colour(solid);
+  const Rgb card = solid.empty() ? Rgb{} : median_colour(solid);
   const bool is_card = solid.size() > 0.7 * looked_at && share_near(solid, card, 40) < 0.998;
   for (Rgba& pixel : pixels.values()) {
     for (int c = 0; c < 3; ++c) {
@@ -101,24 +98,24 @@ void remove_transparency(Matrix<Rgba>& pixels) {
 
 /// The border has a third of the say: enough against a heavy letter, too little for a frame or a
 /// table.
-Colour usual_paper(const Matrix<Rgba>& pixels, const std::vector<Sample>& samples) {
+Rgb usual_paper(const Matrix<Rgba>& pixels, const std::vector<Sample>& samples) {
   std::vector<Rgba> votes = sample_border(pixels, samples.size() / 2);
   const std::vector<Rgba> border = votes;
   for (const Sample& sample : samples) votes.push_back(sample.pixel);
   // A heavy black letter, cropped to its ink, outvotes the white that reaches the border around it.
-  constexpr Colour white{255, 255, 255};
+  constexpr Rgb white{255, 255, 255};
   if (share_near(border, white, 32) > 0.1 && share_near(votes, white, 32) > 0.2) return white;
   return median_colour(votes);
 }
 
 class Paper {
  public:
-  explicit Paper(const Colour& flat) { coefficients_[0] = flat; }
+  explicit Paper(const Rgb& flat) { coefficients_[0] = flat; }
 
-  Colour at(float x, float y) const {
+  Rgb at(float x, float y) const {
     if (is_flat_) return coefficients_[0];
     const Terms terms = terms_at(x, y);
-    Colour colour{};
+    Rgb colour{};
     for (std::size_t k = 0; k < terms.size(); ++k) {
       for (int c = 0; c < 3; ++c) colour[c] += terms[k] * coefficients_[k][c];
     }
@@ -137,10 +134,10 @@ class Paper {
   void refit(const std::vector<Sample>& samples, float reach) {
     is_flat_ = false;
     for (std::size_t k = 0; k < coefficients_.size(); ++k) {
-      Colour pull{};
+      Rgb pull{};
       float weight = 1e-3F;
       for (const Sample& sample : samples) {
-        const Colour fitted = at(sample.x, sample.y);
+        const Rgb fitted = at(sample.x, sample.y);
         if (distance(sample.pixel, fitted) > reach) continue;
         const float term = terms_at(sample.x, sample.y)[k];
         for (int c = 0; c < 3; ++c) pull[c] += term * (sample.pixel[c] - fitted[c]);
@@ -158,7 +155,7 @@ class Paper {
     return {1, x, y, x * y, x * x - 1.0F / 3, y * y - 1.0F / 3};
   }
 
-  std::array<Colour, 6> coefficients_{};
+  std::array<Rgb, 6> coefficients_{};
   bool is_flat_ = true;
 };
 
@@ -172,8 +169,7 @@ Image distances_from(const Paper& paper, const Matrix<Rgba>& pixels) {
     std::uint8_t* distances = image.row(y).data();
     for (int start = 0; start < width; start += run) {
       const int end = std::min(start + run, width);
-      const Colour colour =
-          paper.at((2.0F * start + run) / width - 1, 2.0F * y / image.height() - 1);
+      const Rgb colour = paper.at((2.0F * start + run) / width - 1, 2.0F * y / image.height() - 1);
       // Most of a drawn or rendered picture is runs of one colour.
       const bool is_even =
           std::memcmp(row + start, row + start + 1, (end - start - 1) * sizeof(Rgba)) == 0;
@@ -263,7 +259,7 @@ Image stretch(const Image& faint, float noise, bool lossy) {
 
 }  // namespace
 
-Image separate_ink(Matrix<Rgba> pixels, bool lossy) {
+Image separate_ink(Matrix<Rgba> pixels, bool lossy, std::optional<Rgb>& usual) {
   remove_transparency(pixels);
   const std::vector<Sample> samples = sample_area(pixels);
   // A photo's edges may show the table, so only its middle says what the paper is like.
@@ -272,9 +268,11 @@ Image separate_ink(Matrix<Rgba> pixels, bool lossy) {
   std::erase_if(telling, [&](const Sample& s) {
     return is_photo && std::max(std::abs(s.x), std::abs(s.y)) > 0.6F;
   });
-  Paper paper(usual_paper(pixels, telling));
+  const bool is_known = usual.has_value();
+  if (!is_known) usual = usual_paper(pixels, telling);
+  Paper paper(*usual);
   float noise = 0;
-  if (paper.spread(telling, 0.2) > 0) {
+  if (!is_known && paper.spread(telling, 0.2) > 0) {
     for (int round = 0; round < 12; ++round)
       paper.refit(samples, 3 * paper.spread(telling, 0.4) + 1);
     noise = 1.5F * paper.spread(telling, 0.3);

@@ -8,13 +8,14 @@
 #include <array>
 #include <cstdint>
 
-#include "core/matrix.hpp"
+#include "data/image.hpp"
 
 namespace glyphsift {
 
 using Rgba = std::array<std::uint8_t, 4>;
 
-/// Dark ink on white. `lossy` also removes the ripples that JPEG leaves around edges.
-Image separate_ink(Matrix<Rgba> pixels, bool lossy);
+/// Dark ink on white. `lossy` also removes the ripples that JPEG leaves around edges. The paper is
+/// flat and of the colour `usual`, if that is given; otherwise `usual` is set.
+Image separate_ink(Matrix<Rgba> pixels, bool lossy, std::optional<Rgb>& usual);
 
 }  // namespace glyphsift

@@ -285,5 +285,31 @@ TEST_CASE("picture: a folder of letter images is one source, with one scale and 
   CHECK(character_named_by("shot-1.png") == 0);
 }
 
+TEST_CASE("picture: letters that are cropped to their ink are not taken for paper") {
+  const std::u32string_view text = U"ACHILOSTVXcilovx";
+  constexpr Colour black{0, 0, 0, 255}, white{255, 255, 255, 255};
+  for (const auto& [ink, paper] :
+       {std::pair(black, white), {{20, 30, 90, 255}, {250, 235, 200, 255}}}) {
+    const TemporaryFolder cropped, roomy;
+    for (const Letter& letter : letters(text, 150).letters) {
+      const std::string name =
+          encode_utf8(letter.character) + (letter.character <= 'Z' ? "_.png" : ".png");
+      const auto save = [&, front = ink, back = paper](const Path& path, const Image& image) {
+        write_file(path, encode_png(painted(image, front, back), image.width(), image.height()));
+      };
+      save(cropped / name, crop(letter.pixels, ink_bounds(letter.pixels, 255)));
+      save(roomy / name, letter.pixels);
+    }
+    const Specimen found = load_specimen(parse_source(to_utf8(cropped.path())));
+    const Specimen right = load_specimen(parse_source(to_utf8(roomy.path())));
+    REQUIRE(found.letters.size() == text.size());
+    for (std::size_t i = 0; i < text.size(); ++i) {
+      CHECK_MESSAGE(
+          ink_of(found.letters[i].pixels) == Approx(ink_of(right.letters[i].pixels)).epsilon(0.03),
+          encode_utf8(found.letters[i].character));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace glyphsift
