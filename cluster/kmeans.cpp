@@ -14,7 +14,7 @@ namespace {
 
 // Sizes of the samples, in points for each cluster.
 constexpr std::size_t seeding_share = 16;
-constexpr std::size_t warm_up_shares[] = {64, 256, 1024};
+constexpr std::size_t warm_up_shares[] = {64, 256, 1024, 16384};
 constexpr std::size_t least_sample = 4096;
 
 /// What every step needs.
