@@ -2,7 +2,7 @@
 #   ROWS="sift kmeans"           only these: each is a file tests/bench/NAME_rows.py
 #   BENCH_OPTIONS="--fonts 100"  on fewer fonts; --help lists the options
 # make bench-commands CORPORA=folder   times the commands, on everyday inputs and on large ones
-#   ROWS="fonts pictures"              only these groups; also studies, search and library
+#   ROWS="fonts pictures"              only these; also studies, generators, search and library
 # make bench-scale CORPORA=folder      the paper's study on stand-ins of up to MyFonts' size (7 GB)
 #   ROWS="1000 2000"                   only these numbers of fonts
 

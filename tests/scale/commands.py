@@ -147,10 +147,21 @@ def time_studies(setting: Setting) -> None:
     setting.report("483 tags", *(["explain", f, "--model", model, "-o", page] for f in fonts))
 
 
+def time_generators(setting: Setting) -> None:
+    fonts, model = setting.corpora / "devanagari", setting.scratch / "generator.safetensors"
+    inputs = f"{len(list((fonts / 'fonts').iterdir()))} Devanagari fonts"
+    train = ["train-generator", fonts, "--script", "devanagari", "--hold-out", 0, "-o", model]
+    setting.report(f"{inputs}, 500 steps", [*train, "--steps", 500])
+    setting.report("a fifth of them", ["evaluate-generator", fonts, "--model", model, "--fold", 0])
+    compare = ["compare", fonts, "--epochs", 1, "-o", setting.scratch / "comparison"]
+    setting.report(f"{inputs}, one epoch", compare)
+
+
 GROUPS: dict[str, Callable[[Setting], None]] = {
     "fonts": time_fonts,
     "pictures": time_pictures,
     "studies": time_studies,
+    "generators": time_generators,
     "search": lambda setting: time_search(setting, setting.corpus / "fonts"),
     "library": lambda setting: time_search(setting, setting.stand_in(10_000) / "fonts"),
 }
