@@ -192,7 +192,7 @@ Matrix<float> AdditiveModel::contributions(PartsView parts) const {
   return result;
 }
 
-// |t W|^2 = t (W W^T) . t, which costs the same for any number of tags.
+// |t W|^2 = t (W W^T) . t, so a part costs the same for any number of tags.
 std::vector<float> AdditiveModel::importance(PartsView parts) const {
   std::call_once(grams_made_, [this] {
     grams_.resize(word_count());

@@ -130,13 +130,18 @@ Bounds bounds_of(const Outline& outline) {
     box = {std::min(box.left, p.x), std::min(box.bottom, p.y), std::max(box.right, p.x),
            std::max(box.top, p.y)};
   };
+  const auto holds = [&box](Point p) {
+    return p.x >= box.left && p.x <= box.right && p.y >= box.bottom && p.y <= box.top;
+  };
   for (const Contour& contour : outline.contours) {
     Point start = contour.start;
     for (const Segment& segment : contour.segments) {
       if (segment.end == start && segment.kind == Segment::Kind::line) continue;  // An anchor.
       include(start);
       include(segment.end);
-      if (segment.kind != Segment::Kind::line) {
+      // A curve stays within the box of its ends and controls.
+      if ((segment.kind != Segment::Kind::line && !holds(segment.control1)) ||
+          (segment.kind == Segment::Kind::cubic && !holds(segment.control2))) {
         const Polynomial curve(start, segment);
         const auto include_at = [&](float t) { include(curve.at(t)); };
         at_turning_points(curve.b.x, curve.c.x, curve.d.x, include_at);
@@ -177,33 +182,32 @@ Image rasterize(const Outline& outline, int width, int height, float scale, Poin
   const std::vector<stbtt__edge> edges = edges_of(outline, scale, origin, height);
   Image image(height, width, 255);
 
-  // Only the box around the edges is scanned.
-  int left = width, right = 0, top = height, bottom = 0;
+  // Paper above, below and right of the edges is not scanned. To skip that on the left would shift
+  // the edges, and so change how they round.
+  int right = 0, top = height, bottom = 0;
   std::vector<std::size_t> places(height + 2);
   const auto first_row = [](const stbtt__edge& edge) { return std::max(ceiling(edge.y0), 0); };
   for (const stbtt__edge& edge : edges) {
-    left = std::min(left, -ceiling(-std::min(edge.x0, edge.x1)));
     right = std::max(right, ceiling(std::max(edge.x0, edge.x1)));
     top = std::min(top, -ceiling(-edge.y0));
     bottom = std::max(bottom, ceiling(edge.y1));
     ++places[first_row(edge) + 1];
   }
-  left = std::max(left, 0);
   top = std::max(top, 0);
   right = std::min(right, width);
   bottom = std::min(bottom, height);
-  if (left >= right) return image;
+  if (right == 0) return image;
 
   // stbtt_Rasterize takes 16-bit coordinates, so the edges go to the step behind it. That needs
   // them in the order of their rows, and room for one more.
   std::partial_sum(places.begin(), places.end(), places.begin());
   std::vector<stbtt__edge> sorted(edges.size() + 1);
   for (const stbtt__edge& edge : edges) sorted[places[first_row(edge)]++] = edge;
-  stbtt__bitmap coverage{right - left, bottom - top, width, &image(top, left)};
-  stbtt__rasterize_sorted_edges(&coverage, sorted.data(), static_cast<int>(edges.size()), 1, left,
-                                top, nullptr);
+  stbtt__bitmap coverage{right, bottom - top, width, &image(top, 0)};
+  stbtt__rasterize_sorted_edges(&coverage, sorted.data(), static_cast<int>(edges.size()), 1, 0, top,
+                                nullptr);
   for (int y = top; y < bottom; ++y) {
-    for (std::uint8_t& pixel : image.row(y).subspan(left, right - left)) pixel = 255 - pixel;
+    for (std::uint8_t& pixel : image.row(y).first(right)) pixel = 255 - pixel;
   }
   return image;
 }

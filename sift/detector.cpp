@@ -15,12 +15,14 @@ constexpr int most_newton_steps = 5;
 /// Of the highest peak of the orientation histogram, for another to make a keypoint too.
 constexpr float least_peak_share = 0.8F;
 
+/// Whether no value of the patch is greater than a positive `value`, or less than any other.
 bool is_beyond(float value, const Patch& patch) {
-  const auto excess = [value](const std::array<float, 3>& line) {
-    return std::max(std::max(value * (line[0] - value), value * (line[1] - value)),
-                    value * (line[2] - value));
+  const float sign = value > 0 ? 1 : -1;
+  const auto furthest = [sign](const std::array<float, 3>& line) {
+    return std::max(std::max(sign * line[0], sign * line[1]), sign * line[2]);
   };
-  return std::max(std::max(excess(patch[0]), excess(patch[1])), excess(patch[2])) <= 0;
+  return sign * value >=
+         std::max(std::max(furthest(patch[0]), furthest(patch[1])), furthest(patch[2]));
 }
 
 using Vector = std::array<double, 3>;  ///< x, y, layer.

@@ -165,7 +165,8 @@ class Squares {
       for (int c = 0; c < cells; ++c) {
         // The cell is a different corner of each of the four squares that meet at it.
         const auto corner = [&](int down, int across, int d) {
-          return corners_[((r + 1 - down) * side + c + 1 - across) * turns + d][2 * down + across];
+          const int square = (r + 1 - down) * side + c + 1 - across;
+          return corners_[4 * (square * turns + d) + 2 * down + across];
         };
         const auto total = [&](int d) {
           return (corner(0, 0, d) + corner(0, 1, d)) + (corner(1, 0, d) + corner(1, 1, d));
@@ -203,7 +204,7 @@ class Squares {
     // A corner's share along an axis is 1 - fraction or fraction: start + slope * fraction.
     static constexpr float start[2][4] = {{1, 1, 0, 0}, {1, 0, 1, 0}};
     const float row = row_[i], column = column_[i], lower = lower_[i], upper = upper_[i];
-    float* corners = &corners_[0][0] + 4 * place_[i];
+    float* corners = corners_ + 4 * place_[i];
     GLYPHSIFT_KEEP_LOOP
     for (int k = 0; k < 4; ++k) {
       const auto along = [k](int axis, float fraction) {
@@ -227,7 +228,7 @@ class Squares {
     }
   }
 
-  alignas(64) float corners_[side * side * turns][4] = {};
+  alignas(64) float corners_[side * side * turns * 4] = {};  ///< (side, side, turns, 2, 2)
   Batch batch_;
   alignas(64) Batch::Column<float> row_, column_, lower_, upper_;
   alignas(64) Batch::Column<std::int32_t> place_;
@@ -257,8 +258,8 @@ void descriptor_histogram(const Plane& plane, Frame frame, float* histogram) {
   const float cosine = ::cosf(frame.angle / degrees_per_radian) / cell_size;
   const float sine = ::sinf(frame.angle / degrees_per_radian) / cell_size;
 
-  // Of each row, only the span that lies in the turned square. Counted from beside the box, its
-  // ends are positive, and so truncate downwards.
+  // Of each row, only the span in the turned square: from ceil(low) to floor(high). Each is found
+  // by truncating its distance from the far side of the box, which is never negative.
   const Box box = window.box;
   std::int32_t starts[2 * most_radius + lanes], ends[2 * most_radius + lanes];
   for (int y = box.top; y < box.bottom; y += lanes) {

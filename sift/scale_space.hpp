@@ -4,10 +4,10 @@
 // next octave starts from every other pixel of layer `layers`, whose blur is twice the first's.
 // Difference l is layer l + 1 minus layer l, and differences 1 to `layers` are searched.
 //
-// Four things save work and leave the result as it is. Differences are never stored. The top layer,
-// the costliest, is needed only around a few candidates, and is blurred there on demand. A layer
-// that is smooth enough is blurred with every other tap (see Gaussian). And an octave holds only
-// the ink and a margin, beyond which the blur has died away.
+// Three things save work without changing the result. Differences are never stored. The top layer,
+// the costliest, is needed only around a few candidates, and is blurred there on demand. And an
+// octave holds only the ink and a margin, beyond which the blur has died away. A fourth changes it
+// by thousandths of a grey level: a smooth layer is blurred with every other tap (see Gaussian).
 //
 // To bound memory, a very large octave is held one strip of rows at a time. Strips overlap by all
 // that a blur or a descriptor can reach, so their own rows come out as in the whole. Departure: a

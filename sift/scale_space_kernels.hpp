@@ -93,7 +93,7 @@ void blur_bands(const Plane& source, AnyTaps taps, Box box, float* to, std::ptrd
       rows[i] = row_of(source, is_inner ? y + i : mirrored(y + i, height));
     }
     for (int x = max(box.left - radius, 0); x < min(box.right + radius, width); x += lanes) {
-      // With a constant step here, GCC carries loads over and runs out of registers.
+      // The step is 4. Written as a constant, it makes GCC carry loads over and spill registers.
       for (int top = 0; top < count; top += min(4, count - top)) {
         const auto row = [&](std::ptrdiff_t i) { return load(rows[top + i] + x); };
         filter_and_turn(taps, row, columns[x - box.left] + top, lanes, lanes);

@@ -8,7 +8,8 @@
 //
 // Conventions and constants are OpenCV's, so that results can be exchanged with it. That includes
 // its quirk: in a doubled image, every keypoint lies a quarter of a pixel right of and below the
-// feature. Departures: there is no mask and no cap on the number of keypoints.
+// feature. Departures: there is no mask and no cap on the number of keypoints, and scale_space.hpp
+// names two small ones.
 #pragma once
 
 #include <cstddef>

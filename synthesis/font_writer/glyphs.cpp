@@ -45,16 +45,18 @@ Point spline_control(const Cubic& cubic, int i, int count) {
 }
 
 // That spline is exact for a quadratic and linear in the cubic, so its error is in proportion to
-// the cubic's term in t^3. For t^3 itself, it stays below (0.3 - 0.25 / count) / count^3.
+// the cubic's term in t^3. For t^3 itself and n pieces, it is within 1% of the outer pieces' error,
+// 4/27 (1 + (n - 2) / (4 n - 4))^3 / n^3.
 int pieces_for(const Cubic& cubic) {
-  constexpr float most_pieces = 64;
+  constexpr int most_pieces = 64;
   const float term = length(cubic[3] - cubic[0] + 3 * (cubic[1] - cubic[2]));
-  float count = 2;
-  while (count < most_pieces &&
-         term * (0.3f - 0.25f / count) > cubic_tolerance * count * count * count) {
-    ++count;
-  }
-  return static_cast<int>(count);
+  const auto error_of = [term](float n) {
+    const float root = (1 + (n - 2) / (4 * n - 4)) / n;
+    return 4.0f / 27 * root * root * root * term;
+  };
+  int count = 2;
+  while (count < most_pieces && error_of(count) > cubic_tolerance) ++count;
+  return count;
 }
 
 // In whole units, without repeats or the points that TrueType implies midway between controls.

@@ -129,6 +129,17 @@ TEST_CASE("the strongest parts for serif and for stencil lie on the planted ones
   }
 }
 
+TEST_CASE("a part's importance is the length of its contributions") {
+  const PartsView parts = practice_study(Recipe::standard).dataset.parts(3);
+  const Matrix<float> contributions = additive_model().contributions(parts);
+  std::vector<float> lengths;
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    lengths.push_back(length_of(contributions.row(part)));
+  }
+  CHECK(largest_difference(additive_model().importance(parts), lengths) <
+        1e-4 * std::ranges::max(lengths));
+}
+
 TEST_CASE("a logit is its bias and its parts' contributions, also when summed by shape") {
   const AdditiveModel& model = additive_model();
   std::vector<Reading> readings;

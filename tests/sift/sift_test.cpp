@@ -105,7 +105,12 @@ TEST_CASE("an octave that is held in strips has the features of a whole one") {
   const Features expected = detect_and_describe(narrow, {}, workspace);
   const Features in_strips = detect_and_describe(wide, {}, workspace);
   REQUIRE(expected.keypoints.size() > 500);
-  CHECK(in_strips.keypoints.size() == expected.keypoints.size());
+  REQUIRE(in_strips.keypoints.size() == expected.keypoints.size());
+  CHECK(std::ranges::all_of(expected.keypoints, [&](const Keypoint& p) {
+    return std::ranges::any_of(in_strips.keypoints, [&](const Keypoint& q) {
+      return std::hypot(p.x - q.x, p.y - q.y, p.size - q.size) < 0.02;
+    });
+  }));
   // The two windows round differently, which can tip a gradient into the next bin of directions.
   CHECK(share_found(expected, in_strips) > 0.998);
 }
