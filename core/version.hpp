@@ -2,6 +2,6 @@
 
 namespace glyphsift {
 
-inline constexpr const char* version = "0.2.0";
+inline constexpr const char* version = "0.3.0";
 
 }  // namespace glyphsift

@@ -10,13 +10,13 @@ namespace glyphsift::synthesis {
 namespace {
 
 /// The cell that holds a coordinate, and how far into it that lies.
-std::pair<int, float> locate(float coordinate, int size) {
+inline std::pair<int, float> locate(float coordinate, int size) {
   const float inside = std::max(0.0F, std::min(coordinate, static_cast<float>(size - 1)));
   const int cell = std::min(static_cast<int>(inside), size - 2);
   return {cell, inside - static_cast<float>(cell)};
 }
 
-std::array<float, 4> spline_weights(float t) {
+inline std::array<float, 4> spline_weights(float t) {
   const float s = 1 - t;
   return {-t * s * s / 2, 1 + t * t * (3 * t - 5) / 2, 1 + s * s * (3 * s - 5) / 2, -s * t * t / 2};
 }
