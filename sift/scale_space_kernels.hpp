@@ -134,7 +134,7 @@ struct Range {
   Floats greatest, least;
 };
 
-GLYPHSIFT_INLINE Range joined(Range a, Range b) {
+GLYPHSIFT_INLINE Range joined(const Range& a, const Range& b) {
   return {max(a.greatest, b.greatest), min(a.least, b.least)};
 }
 
@@ -160,7 +160,8 @@ inline int find_peaks(const Plane& fine, const Plane& coarse, Box box, float thr
   int count = 0;
   for (int x = box.left; x < box.right; x += lanes) {
     const unsigned inside = lane_bits(lane_numbers() + x < splat(box.right));
-    const auto list = [&](int y, Floats above, const Triple& here, Floats below, Range around) {
+    const auto list = [&](int y, Floats above, const Triple& here, Floats below,
+                          const Range& around) {
       const Floats value = here.centre;
       unsigned bits = inside & lane_bits((value >= around.greatest) | (value <= around.least));
       if (bits == 0) return;
