@@ -47,40 +47,51 @@ GLYPHSIFT_INLINE void transpose(const T* table, const Tile& tile, std::size_t co
   }
 }
 
+/// Lowers the best scores by those of `Centres` candidates, from `first` on.
+template <int Centres, typename Score, typename Vector>
+GLYPHSIFT_INLINE void try_centres(const Codebook& centres, const Tile& tile, std::size_t first,
+                                  Vector* best, Ints* winners) {
+  std::int32_t names[Centres];
+  const std::int32_t* rows[Centres];
+  Vector scores[Centres][tile_vectors];
+  GLYPHSIFT_UNROLL
+  for (int c = 0; c < Centres; ++c) {
+    names[c] = tile.candidates[min(first + c, tile.candidate_count - 1)];
+    rows[c] = centres.values + names[c] * centres.words;
+    for (Vector& score : scores[c]) score = splat(load_as<Score>(centres.offsets + names[c]));
+  }
+  for (std::size_t k = 0; k < centres.words; ++k) {
+    GLYPHSIFT_UNROLL
+    for (int c = 0; c < Centres; ++c) {
+      const Vector word = splat(load_as<Score>(rows[c] + k));
+      GLYPHSIFT_UNROLL
+      for (int v = 0; v < tile_vectors; ++v) {
+        scores[c][v] += product(word, load_as<Vector>(tile.scratch + k * tile_points + v * lanes));
+      }
+    }
+  }
+  GLYPHSIFT_UNROLL
+  for (int c = 0; c < Centres; ++c) {
+    GLYPHSIFT_UNROLL
+    for (int v = 0; v < tile_vectors; ++v) {
+      winners[v] = select(scores[c][v] < best[v], splat(names[c]), winners[v]);
+      best[v] = min(scores[c][v], best[v]);
+    }
+  }
+}
+
 /// The scratch holds the points as words. Returns the sum of their squared distances.
 template <typename Vector, typename Score>
 double search(const Codebook& centres, const Tile& tile, Score worst, std::int32_t* labels) {
   Vector best[tile_vectors] = {splat(worst), splat(worst)};
   Ints winners[tile_vectors] = {};
-  for (std::size_t first = 0; first < tile.candidate_count; first += tile_centres) {
-    std::int32_t names[tile_centres];
-    const std::int32_t* rows[tile_centres];
-    Vector scores[tile_centres][tile_vectors];
-    GLYPHSIFT_UNROLL
-    for (int c = 0; c < tile_centres; ++c) {
-      names[c] = tile.candidates[min(first + c, tile.candidate_count - 1)];
-      rows[c] = centres.values + names[c] * centres.words;
-      for (Vector& score : scores[c]) score = splat(load_as<Score>(centres.offsets + names[c]));
-    }
-    for (std::size_t k = 0; k < centres.words; ++k) {
-      GLYPHSIFT_UNROLL
-      for (int c = 0; c < tile_centres; ++c) {
-        const Vector word = splat(load_as<Score>(rows[c] + k));
-        GLYPHSIFT_UNROLL
-        for (int v = 0; v < tile_vectors; ++v) {
-          scores[c][v] +=
-              product(word, load_as<Vector>(tile.scratch + k * tile_points + v * lanes));
-        }
-      }
-    }
-    GLYPHSIFT_UNROLL
-    for (int c = 0; c < tile_centres; ++c) {
-      GLYPHSIFT_UNROLL
-      for (int v = 0; v < tile_vectors; ++v) {
-        winners[v] = select(scores[c][v] < best[v], splat(names[c]), winners[v]);
-        best[v] = min(scores[c][v], best[v]);
-      }
-    }
+  // The last few go in pairs, where a whole tile would be mostly repeats.
+  std::size_t first = 0;
+  for (; first + tile_centres - 1 <= tile.candidate_count; first += tile_centres) {
+    try_centres<tile_centres, Score>(centres, tile, first, best, winners);
+  }
+  for (; first < tile.candidate_count; first += 2) {
+    try_centres<2, Score>(centres, tile, first, best, winners);
   }
 
   // |x - c|^2 = |x|^2 + 2 score.
