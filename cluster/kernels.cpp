@@ -85,7 +85,7 @@ template <typename Vector, typename Score>
 double search(const Codebook& centres, const Tile& tile, Score worst, std::int32_t* labels) {
   Vector best[tile_vectors] = {splat(worst), splat(worst)};
   Ints winners[tile_vectors] = {};
-  // The last few go in pairs, where a whole tile would be mostly repeats.
+  // A tile that runs past the last candidate repeats it. The last four or fewer go in pairs.
   std::size_t first = 0;
   for (; first + tile_centres - 1 <= tile.candidate_count; first += tile_centres) {
     try_centres<tile_centres, Score>(centres, tile, first, best, winners);

@@ -15,7 +15,7 @@ constexpr int most_newton_steps = 5;
 /// Of the highest peak of the orientation histogram, for another to make a keypoint too.
 constexpr float least_peak_share = 0.8F;
 
-/// Whether no value of the patch is greater than a positive `value`, or less than any other.
+/// Whether `value` is the greatest beside the patch if it is positive, and otherwise the least.
 bool is_beyond(float value, const Patch& patch) {
   const float sign = value > 0 ? 1 : -1;
   const auto furthest = [sign](const std::array<float, 3>& line) {
